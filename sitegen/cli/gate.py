@@ -11,6 +11,8 @@ from sitegen.cli import options
 from sitegen.cli.console import describe, one_line, say
 from sitegen.errors import InputError
 from sitegen.model import Finding, Gate, History, Issue, Run
+from sitegen.model.finding import place_text
+from sitegen.model.limits import allowances
 from sitegen.pipeline import load_history, require_runs
 from sitegen.project import open_project
 
@@ -87,13 +89,7 @@ def _report(gate: Gate, run: Run | None, history: History) -> Iterator[str]:
 
 def _notes(gate: Gate, run: Run | None, history: History) -> Iterator[str]:
     """What the result rests on, and what it leaves out."""
-    limits = gate.limits
-    allowed = {
-        "critical": 0 if limits.block_on_critical else None,
-        "high": 0 if limits.block_on_high else None,
-        "medium": limits.max_medium_issues,
-    }
-    words = ", ".join(f"{limit} {severity}" for severity, limit in allowed.items() if limit is not None)
+    words = ", ".join(f"{limit} {severity}" for severity, limit in allowances(gate.limits).items())
     yield f"Limits, from {_LIMITS_FROM[gate.limits_from]}: {words or 'none'}."
     waived = waived_issues(history.issues)
     if run:
@@ -117,7 +113,7 @@ def _describe(item: Finding | Issue) -> str:
     place = item if isinstance(item, Issue) else next(iter(item.locations), None)
     if place is None or place.path is None:
         return item.title
-    return f"{item.title} ({place.path}{f':{place.line}' if place.line else ''})"
+    return f"{item.title} ({place_text(place.path, place.line)})"
 
 
 def _place(run: Run) -> str:

@@ -86,3 +86,8 @@ class Finding(Claim):
     def is_live(self) -> bool:
         """Whether it counts towards its run's totals."""
         return self.status in LIVE_STATUSES
+
+
+def place_text(path: str, line: int | None = None, end: int | None = None) -> str:
+    """Such as `src/pay.py:31-40`."""
+    return f"{path}:{line}{f'-{end}' if end and end > line else ''}" if line else path

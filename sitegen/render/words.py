@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from sitegen.model.dates import moment
+from sitegen.model.finding import place_text
 from sitegen.model.scales import SEVERITIES, SOURCE_NAMES, Severity
 
 LABELS: dict[str | None, str] = {
@@ -54,8 +55,7 @@ def duration(seconds: float) -> str:
     return f"{seconds:.0f} s"
 
 
-def place(path: str, line: int | None = None, end: int | None = None) -> str:
-    return f"{path}:{line}{f'-{end}' if end and end > line else ''}" if line else path
+place = place_text
 
 
 def clip(text: str, length: int = 240) -> str:

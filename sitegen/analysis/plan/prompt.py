@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from sitegen.analysis.plan.work import Work
 from sitegen.encoding import printable
 from sitegen.model import Finding, Location
+from sitegen.model.finding import place_text
 
 _TASK = """\
 Fix {what} that a code review found in this repository.
@@ -60,10 +61,8 @@ def _lines(work: Work, finding: Finding) -> Iterator[str]:
 
 
 def _place(location: Location) -> str:
-    lines = f":{location.line}" if location.line else ""
-    if location.line and location.end_line and location.end_line > location.line:
-        lines += f"-{location.end_line}"
-    return f"{location.path}{lines}{f' ({location.symbol})' if location.symbol else ''}"
+    place = place_text(location.path, location.line, location.end_line)
+    return f"{place} ({location.symbol})" if location.symbol else place
 
 
 def _cut(text: str) -> str:

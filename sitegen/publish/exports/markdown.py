@@ -7,6 +7,7 @@ from sitegen.analysis.gate import doubts_of_reviews
 from sitegen.analysis.phrases import adjective, by_severity, counted
 from sitegen.model import History, Issue, Run
 from sitegen.model.dates import moment
+from sitegen.model.finding import place_text
 from sitegen.model.history import all_diagnostics
 from sitegen.model.scales import SEVERITIES, SOURCE_NAMES
 from sitegen.project import Project
@@ -111,7 +112,7 @@ def _item(issue: Issue) -> str:
     notes = []
     if issue.path:
         path = issue.path if len(issue.path) <= _PATH_LENGTH else f"…{issue.path[-_PATH_LENGTH:]}"
-        notes.append(code(f"{path}:{issue.line}" if issue.line else path, _TITLE_LENGTH))
+        notes.append(code(place_text(path, issue.line), _TITLE_LENGTH))
     if issue.is_open:
         flags = {
             "came back": issue.regressed,
