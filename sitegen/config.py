@@ -1,18 +1,18 @@
 """Settings, from `sitegen.toml` or `[tool.sitegen]`. None is required."""
 
 import datetime
-import difflib
+import os
 import re
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
-from pydantic_core import ErrorDetails
 
 from sitegen.encoding import decode
 from sitegen.errors import ConfigError
+from sitegen.mistakes import explain_mistakes
 from sitegen.model.scales import FindingStatus, Severity, Source, Verdict
-from sitegen.tomltext import parse_toml
+from sitegen.tomltext import parse_toml, read_own_file
 
 CONFIG_NAME = "sitegen.toml"
 
@@ -157,12 +157,12 @@ class Settings(Table):
 def read_settings(folder: Path) -> Settings:
     """The settings of the project in this folder."""
     file, prefix = folder / CONFIG_NAME, ""
-    if file.exists():
+    # A link to nowhere counts, or its redaction patterns would lapse unnoticed.
+    if os.path.lexists(file):
         table = parse_toml(read_own_file(file), file)
     else:
         file, prefix = folder / "pyproject.toml", "tool.sitegen."
-        # Someone else's broken pyproject.toml is not ours to refuse.
-        if not file.is_file() or "sitegen" not in read_own_file(file):
+        if not _mentions_sitegen(file):
             return Settings()
         tools = parse_toml(read_own_file(file), file).get("tool")
         table = tools.get("sitegen", {}) if isinstance(tools, dict) else {}
@@ -172,60 +172,9 @@ def read_settings(folder: Path) -> Settings:
         raise ConfigError(explain_mistakes(error, Settings, file, prefix)) from None
 
 
-def read_own_file(file: Path) -> str:
-    """The text of a file that people write for us. Guessing at its bytes would change what they meant."""
-    if not file.is_file():
-        raise ConfigError(f"{file}: not a regular file")
+def _mentions_sitegen(file: Path) -> bool:
+    """Someone else's broken pyproject.toml is not ours to refuse."""
     try:
-        text, exact = decode(file.read_bytes())
+        return file.is_file() and "sitegen" in decode(file.read_bytes())[0]
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}") from None
-    if not exact:
-        raise ConfigError(f"{file}: not valid UTF-8. Save it again as UTF-8.")
-    return text
-
-
-def explain_mistakes(error: ValidationError, model: type[BaseModel], file: Path, prefix: str = "") -> str:
-    """A line for each mistake, with its file, its key and the nearest valid name."""
-    lines = []
-    for mistake in error.errors():
-        key = ".".join(str(part) for part in mistake["loc"] if part != "[key]")
-        lines.append(f"{file}: {prefix}{key}: {_explain(mistake, model)}")
-    return "\n".join(lines)
-
-
-def _explain(mistake: ErrorDetails, model: type[BaseModel]) -> str:
-    if mistake["type"] == "extra_forbidden":
-        *tables, key = (part for part in mistake["loc"] if isinstance(part, str))
-        known = _keys(model)
-        here = [path[-1] for path in known if list(path[:-1]) == tables]
-        elsewhere = [".".join(path) for path in known if path[-1] == key]
-        advice = _nearest(key, elsewhere, cutoff=0) or _nearest(key, here)
-        return f"unknown setting.{advice or ' Valid here: ' + ', '.join(here) + '.'}"
-    if mistake["type"] == "literal_error":
-        expected = str(mistake["ctx"]["expected"])
-        given = str(mistake["input"])
-        if given == expected:
-            return f"write {expected} without quotes"
-        return f"{given!r} is not {expected}.{_nearest(given, re.findall(_QUOTED, expected))}"
-    if mistake["type"] == "tuple_type":
-        return "should be a list, in square brackets"
-    return mistake["msg"].removeprefix("Value error, ")
-
-
-_QUOTED = r"'([^']+)'"
-
-
-def _nearest(word: str, choices: list[str], cutoff: float = 0.6) -> str:
-    close = difflib.get_close_matches(word.lower(), choices, n=1, cutoff=cutoff)
-    return f" Did you mean {close[0]!r}?" if close else ""
-
-
-def _keys(model: type[BaseModel]) -> list[tuple[str, ...]]:
-    keys: list[tuple[str, ...]] = []
-    for name, field in model.model_fields.items():
-        keys.append((name,))
-        for kind in (field.annotation, *get_args(field.annotation)):
-            if isinstance(kind, type) and issubclass(kind, BaseModel):
-                keys += [(name, *inner) for inner in _keys(kind)]
-    return keys

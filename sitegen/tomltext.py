@@ -1,10 +1,11 @@
-"""Parses the TOML that people write for us, and says what to change where it is not valid."""
+"""Reads the TOML that people write for us, and says what to change where it is not valid."""
 
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
+from sitegen.encoding import decode
 from sitegen.errors import ConfigError
 
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)  # "<<<<<<< HEAD"
@@ -17,6 +18,19 @@ _ADVICE = {
     r"^\s*```": "Delete the lines of the Markdown fence.",
     r"=\s*+(?:True|False|TRUE|FALSE|yes|no)\s*+(?:#|$)": "Write true or false, in lower case.",
 }
+
+
+def read_own_file(file: Path) -> str:
+    """The text of a file that people write for us. Guessing at its bytes would change what they meant."""
+    if not file.is_file():
+        raise ConfigError(f"{file}: not a regular file")
+    try:
+        text, exact = decode(file.read_bytes())
+    except OSError as error:
+        raise ConfigError(f"{file}: {error.strerror}") from None
+    if not exact:
+        raise ConfigError(f"{file}: not valid UTF-8. Save it again as UTF-8.")
+    return text
 
 
 def parse_toml(text: str, file: Path) -> dict[str, Any]:

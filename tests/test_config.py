@@ -14,6 +14,10 @@ from tests.support import cli, load, write
         ("zzz = 1", "Valid here: version, roots"),
         ("[site]\ncolor = 'indgo'", "Did you mean 'indigo'?"),
         ("roots = 'docs'", "roots: should be a list"),
+        ("site = 'x'", "site: should be a table"),
+        ("[site]\ntitle = 3", "site.title: should be text, in quotes"),
+        ("[files]\npath = 'a'", "write [[files]] in double brackets"),
+        ("[[files]]\nis_review = true", "path: it is missing"),
         ("[redact]\npatterns = ['(']", "not a regular expression"),
         ("[redact]\npatterns = ['a*']", "matches empty text"),
         ("[[files]]\npath = 'a'\ndate = '3/4/2026'", "as a date like 2026-03-31"),
@@ -51,11 +55,18 @@ def test_settings_open_however_they_were_saved(repo, encoding):
 
 def test_pyproject_holds_the_settings_where_there_is_no_file_of_ours(tmp_path):
     assert read_settings(write(tmp_path, {"pyproject.toml": "[broken"})).output == "site"
+    assert read_settings(write(tmp_path, {"pyproject.toml": b"# caf\xe9"})).output == "site"
     assert (
         read_settings(write(tmp_path, {"pyproject.toml": "[tool.sitegen]\noutput = 'out'"})).output == "out"
     )
     with pytest.raises(ConfigError, match=r"tool\.sitegen\.outpt"):
         read_settings(write(tmp_path, {"pyproject.toml": "[tool.sitegen]\noutpt = 'out'"}))
+
+
+def test_settings_behind_a_broken_link_do_not_pass_for_none(tmp_path):
+    (tmp_path / "sitegen.toml").symlink_to("moved.toml")
+    with pytest.raises(ConfigError, match="not a regular file"):
+        read_settings(tmp_path)
 
 
 def test_a_severity_word_is_remapped_for_its_source_only(repo):

@@ -21,6 +21,7 @@ from sitegen.analysis.triage.file import TriageFile
 from sitegen.cli import COMMANDS
 from sitegen.cli import sitegen as program
 from sitegen.config import Settings, read_settings
+from sitegen.mistakes import key_paths
 from sitegen.model.scales import SEVERITIES, Source
 from sitegen.readers.severity import severity_of
 from tests.support import CHECKOUT, cli, load, write
@@ -110,7 +111,7 @@ def test_the_diagnostic_codes_are_those_of_the_source():
 
 
 def setting_keys():
-    paths = config._keys(Settings)
+    paths = key_paths(Settings)
     return {".".join(path) for path in paths if not any(other[:-1] == path for other in paths)}
 
 

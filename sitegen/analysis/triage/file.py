@@ -7,10 +7,11 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ValidationError, model_validator
 
-from sitegen.config import AnyCase, IsoDate, LikelyDate, Table, explain_mistakes, read_own_file
+from sitegen.config import AnyCase, IsoDate, LikelyDate, Table
 from sitegen.errors import ConfigError
+from sitegen.mistakes import explain_mistakes
 from sitegen.model.issue import TriageState
-from sitegen.tomltext import parse_toml
+from sitegen.tomltext import parse_toml, read_own_file
 
 TRIAGE_NAME = "sitegen-triage.toml"
 VERSION = 1
@@ -81,8 +82,6 @@ def parse_entries(text: str, file: Path) -> tuple[Entry, ...]:
     version = table.get("version")
     if isinstance(version, int) and version > VERSION:
         raise ConfigError(f"{file}: version {version} is from a later sitegen. Upgrade sitegen to read it.")
-    if isinstance(table.get("decision"), dict):
-        raise ConfigError(f"{file}: write [[decision]], in double brackets, above each decision.")
     try:
         return TriageFile.model_validate(table).decision
     except ValidationError as error:
@@ -91,4 +90,4 @@ def parse_entries(text: str, file: Path) -> tuple[Entry, ...]:
             lambda place: f": decision {int(place[1]) + 1}{', ' * place[0].endswith('.')}",
             explain_mistakes(error, TriageFile, file),
         )
-        raise ConfigError(message.replace("Field required", "it is missing")) from None
+        raise ConfigError(message) from None

@@ -11,8 +11,8 @@ from filelock import FileLock, Timeout
 from tomlkit.items import Array
 
 from sitegen.analysis.triage.file import VERSION, Entry, parse_entries
-from sitegen.config import read_own_file
 from sitegen.errors import OutputError
+from sitegen.tomltext import read_own_file
 
 _PATIENCE_SECONDS = 30
 _OPENING = f"""\
