@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from sitegen.config import CONFIG_NAME, Settings, read_settings
-from sitegen.errors import InputError
+from sitegen.errors import ConfigError, InputError
 
 DEFAULT_ROOTS = ("docs/reviews", ".ultra/reviews", "_ctx/review_runs")
 # A build leaves this file in its output folder, which tells a later walk to stay out.
@@ -47,6 +47,18 @@ class Project:
     def title(self) -> str:
         return self.settings.site.title or readable_name(self._subject().name) or "Reviews"
 
+    @property
+    def output(self) -> Path:
+        """Where the site goes when the command names no folder."""
+        return _confined(self.folder, self.settings.output, "output folder", "with --output")
+
+    def excludes(self, root: Root, file: Path) -> bool:
+        """Whether the settings leave out this place under the root."""
+        if not file.is_relative_to(root.folder):
+            return False
+        path = file.relative_to(root.folder).as_posix()
+        return any(root.matches(path, pattern) for pattern in self.settings.exclude)
+
     def _subject(self) -> Path:
         """The folder that the reviews are about. Reviews from elsewhere are not about the current one."""
         root = self.roots[0].folder
@@ -71,14 +83,13 @@ def open_project(roots: Sequence[str | os.PathLike[str]] = ()) -> Project:
         if not os.path.exists(root):  # noqa: PTH110 - unlike Path.exists, it never raises
             raise InputError(f"{os.fspath(root)} does not exist. Name a folder or file of reviews.")
     named = [Path(root).resolve() for root in roots]
-    folder = find_project_folder(named[0] if named else Path.cwd().resolve())
+    here = Path.cwd().resolve()
+    folder = find_project_folder(named[0] if named else here)
     settings = read_settings(folder)
     if named:
         places = [place for path in named for place in _usual_roots(path, folder, settings) or [path]]
     else:
-        places = _usual_roots(folder, folder, settings) or _usual_roots(
-            Path.cwd().resolve(), folder, settings
-        )
+        places = _usual_roots(folder, folder, settings) or _usual_roots(here, folder, settings)
     if not places:
         raise InputError(
             f"{folder} has none of {', '.join(DEFAULT_ROOTS)}. "
@@ -94,7 +105,7 @@ def _is_project(folder: Path) -> bool:
 def _usual_roots(top: Path, project: Path, settings: Settings) -> list[Path]:
     if top == project and settings.roots:
         for name in settings.roots:
-            if not os.path.exists(top / name):  # noqa: PTH110
+            if not os.path.exists(_confined(top, name, "root", "on the command line")):  # noqa: PTH110
                 raise InputError(f"{name} does not exist in {top}. Correct `roots` in the settings.")
         return [(top / name).resolve() for name in settings.roots]
     found = [(top / name).resolve() for name in DEFAULT_ROOTS if os.path.isdir(top / name)]  # noqa: PTH112
@@ -103,6 +114,14 @@ def _usual_roots(top: Path, project: Path, settings: Settings) -> list[Path]:
         if not place.is_relative_to(top):
             raise InputError(f"A review folder in {top} links to {place}. Name that folder to read it.")
     return found
+
+
+def _confined(project: Path, name: str, kind: str, way: str) -> Path:
+    """Whoever wrote a checkout's settings and links must not choose what else is published or written to."""
+    real = Path(os.path.realpath(project / name))
+    if not real.is_relative_to(project) or real.is_relative_to(project / ".git"):
+        raise ConfigError(f"The {kind} {name} leads out of the project's files. To use it, name it {way}.")
+    return project / name
 
 
 def _as_roots(places: list[Path], project: Path) -> tuple[Root, ...]:

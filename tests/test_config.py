@@ -4,6 +4,7 @@ from sitegen.config import read_settings
 from sitegen.errors import ConfigError, InputError
 from sitegen.project import open_project
 from tests.support import cli, load, write
+from tests.support.publishing import add_review, contents
 
 
 @pytest.mark.parametrize(
@@ -104,3 +105,35 @@ def test_a_missing_root_says_what_to_do(repo):
     write(repo, {"sitegen.toml": "roots = ['audits']"})
     with pytest.raises(InputError, match="Correct `roots`"):
         open_project()
+
+
+@pytest.fixture
+def outside(repo):
+    """A folder beside the project, to which a link in the project leads."""
+    folder = write(repo.parent / "private", {"notes.md": "# Notes"})
+    (add_review(repo) / "link").symlink_to(folder)
+    (repo / ".git").mkdir()
+    return folder
+
+
+@pytest.mark.parametrize("setting", ["roots = ['docs/reviews', '{}']", "output = '{}'"])
+@pytest.mark.parametrize("place", ["../private", "link", "link/deeper", ".git", None])
+def test_settings_cannot_lead_out_of_the_project(repo, outside, setting, place):
+    write(repo, {"sitegen.toml": setting.format(place or outside)})
+    before = contents(repo.parent)
+    result = cli("build")
+    assert result.exit_code == 2
+    assert "leads out of the project's files" in result.stderr
+    assert contents(repo.parent) == before
+
+
+def test_a_link_in_the_place_of_the_usual_output_is_followed_only_when_named(repo, outside):
+    (repo / "link").rename(repo / "site")
+    assert "name it with --output" in cli("build").stderr
+    assert cli("build", "-o", "site").exit_code == 0
+    assert (outside / "index.html").is_file()
+
+
+def test_the_command_line_may_lead_anywhere(repo, outside):
+    write(repo, {"sitegen.toml": "roots = ['../private']\noutput = '../private'"})
+    assert cli("build", "docs/reviews", "../private", "-o", "../out").exit_code == 0

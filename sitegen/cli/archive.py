@@ -20,9 +20,9 @@ Examples:
 @options.roots
 @options.quiet
 def command(roots: tuple[str, ...], quiet: bool) -> None:
-    """Save each run as one JSON file, so that it outlives its artifacts.
+    """Save the runs, so that they outlive their artifacts.
 
-    The files go to docs/reviews/sitegen-archive, redacted, and are read like any other run.
+    A JSON file for each goes to docs/reviews/sitegen-archive, redacted, and is read like any other run.
     While a run's own artifacts exist, they are read instead.
     """
     project = open_project(roots)
@@ -49,12 +49,7 @@ def command(roots: tuple[str, ...], quiet: bool) -> None:
 
 
 def _is_read_by_default(project: Project) -> bool:
-    folder, settings = project.folder / ARCHIVE_PATH, project.settings
-    roots = [(project.folder / root).resolve() for root in settings.roots]
-    excluded = any(
-        root.matches(folder.relative_to(root.folder).as_posix(), pattern)
-        for root in project.roots
-        if folder.is_relative_to(root.folder)
-        for pattern in settings.exclude
-    )
+    folder = project.folder / ARCHIVE_PATH
+    roots = [(project.folder / root).resolve() for root in project.settings.roots]
+    excluded = any(project.excludes(root, folder) for root in project.roots)
     return not excluded and (not roots or any(map(folder.is_relative_to, roots)))

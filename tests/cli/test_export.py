@@ -54,6 +54,12 @@ def test_input_and_settings_are_never_written_over(repo, target):
     assert load() == before
 
 
+def test_settings_behind_a_link_are_not_written_over(repo):
+    (repo / "sitegen.toml").rename(repo / "shared.toml")
+    (repo / "sitegen.toml").symlink_to("shared.toml")
+    assert cli("export", "json", "-o", "sitegen.toml").exit_code == 2
+
+
 def test_an_excluded_place_in_a_root_and_a_device_may_be_written(repo):
     write(repo, {"sitegen.toml": "exclude = ['out']"})
     assert cli("export", "json", "-o", "docs/reviews/out/all.json").exit_code == 0

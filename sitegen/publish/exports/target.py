@@ -4,19 +4,17 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from sitegen.config import CONFIG_NAME
 from sitegen.errors import OutputError
 from sitegen.project import Project, Root
 from sitegen.publish.files import replacing
-
-_OWN_FILES = (CONFIG_NAME, "sitegen-triage.toml", "pyproject.toml")
+from sitegen.publish.watch import own_files
 
 
 def write_export(file: Path, pieces: Iterable[bytes], project: Project) -> None:
     if os.path.exists(file) and not file.is_file():  # noqa: PTH110 - unlike Path.exists, it never raises
         return _pour(file, pieces)
     real = Path(os.path.realpath(file))
-    if real in (project.folder / name for name in _OWN_FILES):
+    if str(real) in map(os.path.realpath, own_files(project)):
         raise OutputError(f"{file} holds the project's settings. Name another file.")
     for root in project.roots:
         if _would_be_read(real, root, project):
@@ -30,11 +28,9 @@ def write_export(file: Path, pieces: Iterable[bytes], project: Project) -> None:
 
 
 def _would_be_read(file: Path, root: Root, project: Project) -> bool:
-    if not file.is_relative_to(root.folder):
+    if not file.is_relative_to(root.folder) or project.excludes(root, file):
         return False
-    path = file.relative_to(root.folder).as_posix()
-    excluded = any(root.matches(path, pattern) for pattern in project.settings.exclude)
-    return not excluded and (root.only is None or path in root.only)
+    return root.only is None or file.relative_to(root.folder).as_posix() in root.only
 
 
 def _pour(file: Path, pieces: Iterable[bytes]) -> None:
