@@ -6,6 +6,8 @@ import re
 # Control characters but for tab and newline: an escape would reach the terminal, a NUL the page.
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 _CONTROL_BYTES = bytes(code for code in range(128) if _CONTROL.match(chr(code)))
+# What a terminal or a page obeys besides: 8-bit escapes, and overrides of the writing direction.
+_STEERING = re.compile(r"[\x80-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def decode(data: bytes) -> tuple[str, bool]:
@@ -26,3 +28,8 @@ def printable(text: str) -> str:
     if text.isascii() and len(text.encode().translate(None, _CONTROL_BYTES)) == len(text):
         return text  # As nearly always, and several times as quick to tell.
     return _CONTROL.sub("\ufffd", text)
+
+
+def plain_line(text: str) -> str:
+    """The text on one line, with U+FFFD for whatever could steer how the rest of that line is shown."""
+    return _STEERING.sub("\ufffd", " ".join(printable(text).split()))

@@ -4,7 +4,7 @@ import click
 
 from sitegen.analysis.phrases import counted
 from sitegen.cli import options
-from sitegen.cli.console import name_errors, one_line, readable_path, say
+from sitegen.cli.console import full_path, name_errors, one_line, readable_path, say
 from sitegen.pipeline import read_history
 from sitegen.project import Project, open_project
 from sitegen.publish.archive import ARCHIVE_PATH, write_archive
@@ -30,7 +30,7 @@ def command(roots: tuple[str, ...], quiet: bool) -> None:
     name_errors(history)
     result = write_archive(history.runs, project)
     for run, reason in result.refused:
-        say(one_line(f"WARN: {run.root}/{run.path} is not archived: {reason}."))
+        say(one_line(f"WARN: {full_path(run.root, run.path)} is not archived: {reason}."))
     if quiet:
         return
     total = result.added + result.updated + result.unchanged

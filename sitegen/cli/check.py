@@ -11,7 +11,7 @@ import click
 from sitegen.analysis.phrases import counted
 from sitegen.analysis.redaction import redact
 from sitegen.cli import options
-from sitegen.cli.console import describe, one_line, say
+from sitegen.cli.console import describe, full_path, one_line, printing_data, say
 from sitegen.collect.artifact import Artifact
 from sitegen.collect.batch import Batch, Intake
 from sitegen.collect.limits import MAX_MARKDOWN_BYTES
@@ -50,9 +50,10 @@ def command(roots: tuple[str, ...], quiet: bool) -> None:
         raise click.UsageError("- stands for one report on standard input, and takes no other ROOT.")
     history = None if "-" in roots else read_history(open_project(roots), checking=True)
     diagnostics = _check_standard_input() if history is None else all_diagnostics(history)
-    for diagnostic in diagnostics:
-        if diagnostic.level == "error" or not quiet:
-            click.echo(describe(diagnostic))
+    with printing_data():
+        for diagnostic in diagnostics:
+            if diagnostic.level == "error" or not quiet:
+                click.echo(describe(diagnostic))
     levels = Counter(diagnostic.level for diagnostic in diagnostics)
     if not quiet:
         for line in _account(history) if history else ():
@@ -88,13 +89,14 @@ def _account(history: History) -> list[str]:
         lines.append(_row("Documents", f"{len(history.documents):,} (Markdown that is no review)"))
     # With no run, the user came here to learn why: name the files that they took for reviews.
     if not history.runs:
-        lines += _listed([_place(item.root, item.path) for item in history.documents], _FILES_NAMED)
+        lines += _listed([full_path(item.root, item.path) for item in history.documents], _FILES_NAMED)
     if skipped := Counter(record.reason for record in history.files if record.fate == "skipped"):
         lines.append(_row("Skipped", f"{fates['skipped']:,}"))
         lines += _listed([f"{reason}: {n:,}" for reason, n in skipped.most_common()], _REASONS_NAMED)
     if unread := [record for record in history.files if record.fate == "not_understood"]:
         lines.append(_row("Not understood", f"{len(unread):,}"))
-        lines += _listed([f"{_place(item.root, item.path)}: {item.reason}" for item in unread], _FILES_NAMED)
+        causes = [f"{full_path(item.root, item.path)}: {item.reason}" for item in unread]
+        lines += _listed(causes, _FILES_NAMED)
     if history.documents and not history.runs:
         lines.append(
             "To read a document as a review, give it a [[files]] rule with is_review = true in sitegen.toml."
@@ -109,7 +111,3 @@ def _row(label: str, text: str) -> str:
 def _listed(items: Sequence[str], most: int) -> list[str]:
     more = [f"and {len(items) - most:,} more"] if len(items) > most else []
     return [f"    {one_line(item)}" for item in (*items[:most], *more)]
-
-
-def _place(root: str, path: str) -> str:
-    return f"{root}/{path}".removeprefix("./")

@@ -1,20 +1,23 @@
-"""Printing: data to standard output, messages to standard error, and neither ever raises."""
+"""Printing: data to standard output, messages to standard error."""
 
 import io
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 import click
 
 from sitegen.analysis.phrases import counted
-from sitegen.encoding import printable
+from sitegen.encoding import plain_line, printable
+from sitegen.errors import OutputError
 from sitegen.model import Diagnostic, History
+from sitegen.model.finding import place_text
 from sitegen.model.history import all_diagnostics
 
-# What `printable` lets through but a terminal obeys: 8-bit escapes, and overrides of the writing direction.
-_STEERING = re.compile(r"[\x80-\x9f\u202a-\u202e\u2066-\u2069]")
 # CI runners take these for commands, even in the middle of a line: "##[error]", "##vso[task.setvariable".
 _LOG_COMMAND = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
 
@@ -30,20 +33,39 @@ def say(message: str) -> None:
     try:
         click.echo(printable(message), err=True)
     except OSError:
-        # Nobody is listening, as after `| head`. The work goes on, and Python's last flush must not fail.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+        _silence(sys.stderr)  # Nobody is listening, and the work goes on.
+
+
+@contextmanager
+def printing_data() -> Iterator[None]:
+    """For writing to standard output. A reader that leaves early, as `head` does, changes no exit code."""
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        _silence(sys.stdout)
+        if not isinstance(error, BrokenPipeError):
+            raise OutputError(f"Cannot write to standard output: {error.strerror}.") from None
+
+
+def _silence(stream: TextIO) -> None:
+    """Python flushes once more as it exits, and would complain then."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def one_line(text: str) -> str:
     """Untrusted text as part of one line, which can neither steer a terminal nor pose as a line of ours."""
-    line = " ".join(printable(text).split())
-    return _LOG_COMMAND.sub("## ", _STEERING.sub("\ufffd", line))
+    return _LOG_COMMAND.sub("## ", plain_line(text))
+
+
+def full_path(root: str | None, path: str | None) -> str:
+    """An artifact's path with its root's before it."""
+    return "/".join(part for part in (root, path) if part and part != ".")
 
 
 def describe(diagnostic: Diagnostic) -> str:
     """A diagnostic as one `ERROR:` or `WARN:` line, with its file and cause."""
-    place = "/".join(part for part in (diagnostic.root, diagnostic.path) if part and part != ".")
-    place += f":{diagnostic.line}" if diagnostic.line else ""
+    place = place_text(full_path(diagnostic.root, diagnostic.path), diagnostic.line)
     level = "ERROR" if diagnostic.level == "error" else "WARN"
     return one_line(f"{level}: {place + ': ' if place else ''}{diagnostic.message} [{diagnostic.code}]")
 

@@ -1,16 +1,13 @@
 """`sitegen export`: writes the history as data."""
 
-import os
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from sitegen.analysis.phrases import counted
 from sitegen.cli import options
-from sitegen.cli.console import name_errors, say
-from sitegen.errors import OutputError
+from sitegen.cli.console import name_errors, printing_data, say
 from sitegen.model import History
 from sitegen.pipeline import load_history
 from sitegen.project import open_project
@@ -51,7 +48,8 @@ def command(format_name: str, roots: tuple[str, ...], output: str | None, public
         _warn_of_limit(history)
     pieces = export(format_name, history, project)
     if output is None or output == "-":
-        _print(pieces)
+        with printing_data():
+            sys.stdout.buffer.writelines(pieces)
     else:
         write_export(Path(output), pieces, project)
 
@@ -63,14 +61,3 @@ def _warn_of_limit(history: History) -> None:
         say(
             f"WARN: Code scanning takes {MAX_RESULTS:,} results, so only the gravest of {count:,} are listed."
         )
-
-
-def _print(pieces: Iterable[bytes]) -> None:
-    try:
-        sys.stdout.buffer.writelines(pieces)
-        sys.stdout.buffer.flush()
-    except OSError as error:
-        # Python flushes once more as it exits, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            raise OutputError(f"Cannot write to standard output: {error.strerror}.") from None

@@ -8,7 +8,7 @@ import click
 from sitegen.analysis.gate import unfinished_reviews, waived_issues
 from sitegen.analysis.phrases import counted
 from sitegen.cli import options
-from sitegen.cli.console import describe, one_line, say
+from sitegen.cli.console import describe, full_path, one_line, printing_data, say
 from sitegen.errors import InputError
 from sitegen.model import Finding, Gate, History, Issue, Run
 from sitegen.model.finding import place_text
@@ -42,9 +42,9 @@ def command(roots: tuple[str, ...], run_name: str | None, everything: bool) -> N
         raise click.UsageError("Give --run or --all, not both.")
     project = open_project(roots)
     history = load_history(project)
-    run = _named(run_name, history.runs) if run_name is not None and history.runs else None
-    if not everything and history.runs:
-        run = run or history.runs[-1]
+    run = None
+    if history.runs and not everything:
+        run = history.runs[-1] if run_name is None else _named(run_name, history.runs)
     concerned = [each for each in history.runs if not run or each is run or (each.has_gaps and not each.date)]
     for diagnostic in (*history.diagnostics, *(d for each in concerned for d in each.diagnostics)):
         if diagnostic.level == "error" or diagnostic.gap or diagnostic.code == "unmatched-decision":
@@ -52,8 +52,8 @@ def command(roots: tuple[str, ...], run_name: str | None, everything: bool) -> N
     require_runs(history, project)
     gate = run.gate if run else history.gate
     assert gate
-    for line in _report(gate, run, history):
-        click.echo(line)
+    with printing_data():
+        click.echo("\n".join(_report(gate, run, history)))
     if not gate.passed:
         sys.exit(1)
 
@@ -117,4 +117,4 @@ def _describe(item: Finding | Issue) -> str:
 
 
 def _place(run: Run) -> str:
-    return "/".join(part for part in (run.root, run.path) if part != ".") or "."
+    return full_path(run.root, run.path) or "."

@@ -1,7 +1,9 @@
 import io
 import itertools
+import subprocess
 import sys
 import types
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +12,7 @@ from sitegen.cli.console import describe, readable_size
 from sitegen.cli.progress import progress
 from sitegen.cli.summary import summarize
 from sitegen.model import Diagnostic, Gate, History, Release
+from tests.support.publishing import add_broken_review, add_review
 from tests.support.records import finding, run
 
 
@@ -25,6 +28,31 @@ def test_a_diagnostic_can_steer_neither_a_terminal_nor_a_runner():
 )
 def test_sizes_read_well(size, text):
     assert readable_size(size) == text
+
+
+def start(command, stdout):
+    words = [sys.executable, "-m", "sitegen", *command.split()]
+    return subprocess.Popen(words, stdout=stdout, stderr=subprocess.PIPE)
+
+
+@pytest.mark.parametrize(("command", "code"), [("export json", 0), ("gate", 0), ("check", 2)])
+def test_a_reader_that_leaves_early_changes_no_exit_code(repo, command, code):
+    add_review(repo, severity="low")
+    if command == "check":
+        add_broken_review(repo)
+    with start(command, subprocess.PIPE) as process:
+        process.stdout.close()
+        assert b"Broken pipe" not in process.stderr.read()
+    assert process.returncode == code
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
+@pytest.mark.parametrize("command", ["export json", "gate"])
+def test_a_full_disk_does_not_pass_for_a_gate_that_blocks(repo, command):
+    add_review(repo, severity="low")
+    with Path("/dev/full").open("wb") as full, start(command, full) as process:
+        assert process.stderr.read().startswith(b"Error: Cannot write to standard output")
+    assert process.returncode == 2
 
 
 class Terminal(io.StringIO):

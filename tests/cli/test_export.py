@@ -1,7 +1,5 @@
 import json
 import os
-import subprocess
-import sys
 
 import pytest
 
@@ -64,14 +62,6 @@ def test_an_excluded_place_in_a_root_and_a_device_may_be_written(repo):
     write(repo, {"sitegen.toml": "exclude = ['out']"})
     assert cli("export", "json", "-o", "docs/reviews/out/all.json").exit_code == 0
     assert cli("export", "json", "-o", os.devnull).exit_code == 0
-
-
-def test_a_reader_that_leaves_early_causes_no_error():
-    command = [sys.executable, "-m", "sitegen", "export", "json", EXAMPLE]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.close()
-        assert b"Broken pipe" not in process.stderr.read()
-    assert process.returncode == 0
 
 
 def test_sarif_over_the_limit_keeps_the_gravest_and_says_so(repo, monkeypatch):

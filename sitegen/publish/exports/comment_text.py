@@ -2,10 +2,12 @@
 
 import re
 
+from sitegen.encoding import plain_line
+
 # Backslashes don't stop mentions and references, which are found after rendering. This character does.
 _BREAK = "\u200b"
-_CODE_SPAN = re.compile(r"`([^`]+)`")
-_PUNCTUATION = re.compile(r"[\\`*_\[\]|~$]")
+_CODE_SPAN = re.compile(r"`([^`]+)`")  # "`retry()`"
+_PUNCTUATION = re.compile(r"[\\`*_\[\]|~$]")  # What Markdown takes for markup: the "*" of "*args".
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 # Where to part what would become a link or picture: "#12", "!12", "GH-12", "www.", "://", ":+1:", a commit.
 _LINKING = re.compile(
@@ -15,7 +17,6 @@ _LINKING = re.compile(
 )
 # Bots search a comment's source for their name, so these are parted even in code: "@dependabot", "<!--".
 _SUMMONING = re.compile(r"(?<=[@<])(?=\S)")
-_INVISIBLE = re.compile(r"[\x80-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def prose(text: str, limit: int) -> str:
@@ -32,7 +33,7 @@ def code(text: str, limit: int) -> str:
 
 
 def _one_line(text: str, limit: int) -> str:
-    line = " ".join(_INVISIBLE.sub("\ufffd", text).split())
+    line = plain_line(text)
     return line if len(line) <= limit else f"{line[: limit - 1]}…"
 
 
