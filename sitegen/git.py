@@ -1,8 +1,11 @@
 """Read-only questions to git. Without git or a repository, the answer is None."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
+
+COMMIT = re.compile(r"[0-9a-fA-F]{7,64}")  # "4171bec"
 
 _TIMEOUT_SECONDS = 120
 

@@ -76,9 +76,9 @@ def _doubts_of_being_newest(history: History) -> list[str]:
     """A broken file can lose its date, or give no run at all. An older run must not pass in its place."""
     places = _unread_files(history)
     places |= {(run.root, run.path) for run in history.runs[:-1] if run.date is None and run.has_gaps}
-    return [f"A newer run may lie in {counted(len(places), 'artifact')} that could not be read."] * bool(
-        places
-    )
+    if not places:
+        return []
+    return [f"A newer run may lie in {counted(len(places), 'artifact')} that could not be read."]
 
 
 def _unread_files(history: History) -> set[tuple[str | None, str | None]]:

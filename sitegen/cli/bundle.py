@@ -18,7 +18,7 @@ from sitegen.publish.zipped import top_folder, zipped
 from sitegen.render import render_site
 
 _ZIP_SUFFIX = ".zip"
-_HTML_SUFFIXES = (".html", ".htm")
+_HTML_SUFFIX = ".html"
 _SLOW_HTML_SIZE = 50 * 10**6
 _RELEASE_ASSET_LIMIT = 2 * 2**30
 
@@ -31,7 +31,7 @@ Examples:
 
 
 def _bundle_file(_context: click.Context, _option: click.Parameter, name: str) -> Path:
-    if Path(name).suffix.lower() not in (_ZIP_SUFFIX, *_HTML_SUFFIXES):
+    if Path(name).suffix.lower() not in (_ZIP_SUFFIX, _HTML_SUFFIX):
         raise click.BadParameter("the name must end in .zip or .html.")
     return Path(name)
 

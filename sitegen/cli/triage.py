@@ -80,15 +80,8 @@ def command(
 
 
 def _find(finding: str, roots: tuple[str, ...]) -> tuple[Project, History, Issue]:
-    """The site may have been built from any folder of the project, and its command does not say which."""
     folder = find_project_folder(Path.cwd().resolve())
-    projects = (
-        [open_project(roots)] if roots else [Project(folder, read_settings(folder), (Root(".", folder),))]
-    )
-    if not roots:
-        with suppress(InputError):
-            projects.insert(0, open_project())
-    for project in projects:
+    for project in [open_project(roots)] if roots else _usual_then_whole(folder):
         history = load_history(project)
         for issue in history.issues:
             if finding in issue.findings:
@@ -97,6 +90,15 @@ def _find(finding: str, roots: tuple[str, ...]) -> tuple[Project, History, Issue
         f"No finding in {', '.join(roots) or folder} has the id {one_line(finding)!r}. "
         "Copy the id from the site, and name a folder of reviews outside the project with --root."
     )
+
+
+def _usual_then_whole(folder: Path) -> list[Project]:
+    """The site may have been built from any folder of the project, and its command does not say which."""
+    whole = Project(folder, read_settings(folder), (Root(".", folder),))
+    try:
+        return [open_project(), whole]
+    except InputError:
+        return [whole]
 
 
 def _record(entry: Entry, named: Path) -> None:

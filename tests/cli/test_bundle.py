@@ -64,6 +64,7 @@ def test_a_release_without_a_new_run_still_gets_its_bundle(repo):
     ("options", "cause"),
     [
         (("-o", "r.tar"), "must end in .zip or .html"),
+        (("-o", "r.htm"), "must end in .zip or .html"),
         (("-o", "docs/reviews/r.html"), "lies in docs/reviews"),
         (("-o", "r.zip", "--since", "v9"), "v9"),
     ],

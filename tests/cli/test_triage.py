@@ -111,6 +111,12 @@ def test_wrong_usage_writes_nothing(repo, leak, arguments, message):
     assert not (repo / TRIAGE_NAME).exists()
 
 
+@pytest.mark.parametrize("epoch", ["-5", "1775044800000", "today"])
+def test_a_time_that_cannot_date_a_decision_is_refused(leak, monkeypatch, epoch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", epoch)
+    assert "seconds since 1970" in cli("triage", leak, "fixed", "--reason", "x").stderr
+
+
 def test_warns_of_an_acceptance_that_has_ended_already(leak):
     assert "has passed" in cli("triage", leak, "accepted", "--reason", "x", "--until", "2020-01-01").stderr
 

@@ -1,7 +1,6 @@
 """A repository's files, now and at earlier commits. Git is called per kind of question, not per file."""
 
 import os
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
@@ -10,7 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from sitegen.encoding import decode
-from sitegen.git import ask_git
+from sitegen.git import COMMIT, ask_git
 from sitegen.model.dates import moment
 
 Version = tuple[str, str]  # A commit and a path.
@@ -18,7 +17,6 @@ Version = tuple[str, str]  # A commit and a path.
 _LARGEST_FILE = 2 * 1024 * 1024
 _BYTES_AT_ONCE = 32 * 1024 * 1024
 _MOST_COMMITS_SEARCHED = 5000
-_COMMIT = re.compile(r"[0-9a-fA-F]{7,64}")  # "4171bec"; nothing else from an artifact reaches git.
 _REMOVALS = ("--diff-filter=RD", "--find-renames", "--name-status", "-z", "--no-relative")
 
 
@@ -69,7 +67,8 @@ class Repository:
             return None
 
     def known_commits(self, stated: Iterable[str | None]) -> set[str]:
-        names = sorted({name for name in stated if name and _COMMIT.fullmatch(name)})
+        # Nothing else from an artifact reaches git.
+        names = sorted({name for name in stated if name and COMMIT.fullmatch(name)})
         answers = self._look_up(f"{name}^{{commit}}" for name in names)
         return {name for name, answer in zip(names, answers, strict=False) if answer[-2:-1] == ["commit"]}
 

@@ -1,14 +1,12 @@
 """The fields of a run that may be published. A field not named here never is."""
 
-import re
-
 from sitegen.analysis.gate import shortfalls
 from sitegen.analysis.public.claims import WITHHELD, PublicClaims, fields_of
 from sitegen.analysis.public.names import Names
 from sitegen.analysis.public.selection import Selection
+from sitegen.git import COMMIT
 from sitegen.model import Agent, Diagnostic, Drift, Gate, GateDefinition, Plan, Run, StaticTool, VerdictBasis
 
-_COMMIT = re.compile(r"[0-9a-fA-F]{7,64}")
 _DRIFT_WORDS = {True: "drifted", False: "no drift", None: "unknown"}
 # Messages quote titles, paths and the artifacts' own text.
 _MESSAGE = "The file and cause are withheld. `sitegen check` names them."
@@ -28,7 +26,7 @@ class PublicRuns:
             **(fields_of(run, "path stated_id parent branch") if named else {"path": run.id}),
             title=self._names.title(run),
             review=self._names.review(run),
-            commit=run.commit if _COMMIT.fullmatch(run.commit or "") else None,
+            commit=run.commit if COMMIT.fullmatch(run.commit or "") else None,
             verdict_basis=VerdictBasis(
                 stated=run.verdict if basis.stated or basis.stated_by else None, computed=basis.computed
             ),

@@ -65,9 +65,8 @@ def _matches(entries: tuple[Entry, ...], history: History) -> list[list[str]]:
 
 
 def _name(title: str, path: str | None) -> _Name:
-    return " ".join(title.replace("`", "").casefold().split()), (path or "").replace("\\", "/").removeprefix(
-        "./"
-    )
+    words = title.replace("`", "").casefold().split()
+    return " ".join(words), (path or "").replace("\\", "/").removeprefix("./")
 
 
 def _warning(entry: Entry, matches: int) -> Diagnostic:

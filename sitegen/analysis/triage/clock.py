@@ -1,9 +1,12 @@
 """The one place where the time of day matters: when a decision is made, and whether one has expired."""
 
 import os
+import re
 from datetime import UTC, datetime
 
 from sitegen.errors import ConfigError
+
+_SECONDS = re.compile(r"[0-9]{1,10}")  # "1775044800"
 
 
 def now() -> datetime:
@@ -11,10 +14,9 @@ def now() -> datetime:
     epoch = os.environ.get("SOURCE_DATE_EPOCH", "").strip()
     if not epoch:
         return datetime.now(UTC).replace(microsecond=0)
-    try:
-        return datetime.fromtimestamp(int(epoch), UTC)
-    except (ValueError, OverflowError, OSError):
-        raise ConfigError(f"SOURCE_DATE_EPOCH is {epoch!r}. Set it to the seconds since 1970.") from None
+    if not _SECONDS.fullmatch(epoch):
+        raise ConfigError(f"SOURCE_DATE_EPOCH is {epoch!r}. Set it to the seconds since 1970.")
+    return datetime.fromtimestamp(int(epoch), UTC)
 
 
 def has_passed(day: str | None) -> bool:

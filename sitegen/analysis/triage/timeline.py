@@ -45,7 +45,7 @@ def decide(issue: Issue, entries: Sequence[Entry], run_order: Mapping[str, int])
 def _events_before(entry: Entry, issue: Issue, run_order: Mapping[str, int]) -> int:
     """How many of the issue's events its author knew of. The runs' order is surer than their dates."""
     events = issue.events
-    named = sum(index for index, event in enumerate(events, start=1) if entry.finding in event.findings)
+    named = next((index for index, event in enumerate(events, start=1) if entry.finding in event.findings), 0)
     if entry.last_run and entry.last_run in run_order:
         last = run_order[entry.last_run]
         return max(named, sum(run_order.get(event.run or "", 0) <= last for event in events))
