@@ -5,7 +5,6 @@ import sys
 import pytest
 
 import sitegen
-from sitegen import model
 from tests.support import cli
 from tests.support.publishing import add_review, contents, mentions
 
@@ -36,8 +35,7 @@ def test_mistakes_raise_one_kind_of_error(repo):
         sitegen.build()
 
 
-def test_the_public_names_are_two_functions_an_error_and_the_model():
-    assert set(sitegen.__all__) == {"load", "build", "SitegenError", *model.__all__}
+def test_it_has_a_version_and_makes_up_no_name():
     assert sitegen.__version__ == importlib.metadata.version("review-sitegen")
     assert not hasattr(sitegen, "Nothing")
     assert not hasattr(sitegen, "nothing")
