@@ -9,12 +9,13 @@ from sitegen.readers.markdown.notes import reference_to
 from sitegen.readers.markdown.titles import after_places, is_a_place, without_places
 from sitegen.readers.markdown.vocabulary import Vocabulary
 from sitegen.readers.prose import Block, Field, first_sentence, locations_in, plain, snippets_in
-from sitegen.readers.prose.locations import MAX_LOCATIONS, lines_in
+from sitegen.readers.prose.locations import lines_in
 
 # A label in running prose: "… is lost. Suggested fix: lock it."
 _LABEL_IN_PROSE = re.compile(
     r"(?:(?<=[.!?)`]\s)|(?<=[。；]))[*_]{0,2}([^\W\d]{1,16}(?:\s[^\W\d]{1,12})?)[*_]{0,2}[:：][*_]{0,2}"
 )
+# A confidence as a number: "85%", "85/100".
 _PERCENT = re.compile(r"(100|\d\d?)(?: ?%|/100)")
 _ONE_LINERS = ("severity", "location", "lines", "category", "confidence", "id")
 _QUOTING = (*_ONE_LINERS, "title", "description", "code")
@@ -107,7 +108,8 @@ def _as_description(label: str | None, item: Field) -> str:
         return item.text.partition("\n\n" if label == "location" and not item.value else "\n")[2].strip()
     if label in ("title", "description") or not item.written:
         return item.text
-    return f"**{item.written}:**{' ' if item.value else chr(10) * 2}{item.text}"
+    gap = " " if item.value else "\n\n"
+    return f"**{item.written}:**{gap}{item.text}"
 
 
 def _details(entry: Entry) -> tuple[Detail, ...]:
@@ -133,18 +135,16 @@ def _locations(entry: Entry, description: str) -> tuple[Location, ...]:
         or locations_in(_joined([item.text for item in entry.labelled("fix", "resolution")]))[:1]
         or locations_in(entry.context.topic)[:1]
     )
-    spans = [span for item in entry.labelled("lines") for span in lines_in(item.value)]
+    spans = dict.fromkeys(span for item in entry.labelled("lines") for span in lines_in(item.value))
     if spans and places and not places[0].line:
         ranges = (Location(path=places[0].path, line=line, end_line=end) for line, end in spans)
-        return (*ranges, *places[1:])[:MAX_LOCATIONS]
+        return (*ranges, *places[1:])
     return places
 
 
 def _in_prose(text: str) -> tuple[Location, ...]:
     """Files outside fences. Where some come with a line, the others are only mentioned in passing."""
     places = locations_in("\n".join(_FENCE.split(text)[::2])) or locations_in(text)
-    return (
-        (*places[:1], *(place for place in places[1:] if place.line))
-        if any(p.line for p in places)
-        else places
-    )
+    if not any(place.line for place in places):
+        return places
+    return (places[0], *(place for place in places[1:] if place.line))

@@ -6,7 +6,8 @@ from urllib.parse import unquote
 
 from sitegen.model import Location
 
-MAX_LOCATIONS = 20
+MAX_LOCATIONS = 20  # That are taken off the start of a title. A finding keeps all of its own.
+_LONGEST_PATH = 300
 
 _SUFFIXES = """
     adoc asm astro bash bat bazel bzl c cabal cc cfg cjs clj cljs cmake conf cpp cs cshtml csproj css csv
@@ -25,6 +26,8 @@ _PRODUCTS = frozenset(
     {"node.js", "next.js", "vue.js", "nuxt.js", "react.js", "three.js", "express.js", "nest.js", "chart.js",
      "d3.js", "alpine.js", "highlight.js", "auth.js", "pdf.js", "xterm.js", "llama.cpp", "process.env"}
 )  # fmt: skip
+# Endings that are as often an attribute: "self.lock".
+_ATTRIBUTES = frozenset({"m", "r", "lock", "mod", "move"})
 _HOST_SUFFIXES = frozenset({"com", "org", "net", "io", "dev", "local", "internal", "app", "ai", "cloud"})
 
 # A link to a file, "[a.py](../a.py#L3)"; a bare address; or a run of the characters that paths are made of.
@@ -34,8 +37,9 @@ _TOKEN = re.compile(
     r"|(?P<path>(?:\b[A-Z]:(?=[\\/]))?(?:[A-Za-z0-9_.@~$+/\\À-ɏ-]|\[{1,2}[\w.]{1,40}\]{1,2}(?=[/.]\S)"
     r"|(?<=/)\(\w{1,40}\)(?=/))+)"
 )
+# A line or range, maybe with a column: "12", "~L12-40", "12:5".
 _SPAN = r"[~≈]?L?(\d{1,7})(?!\d)(?::\d{1,4}(?!\d))?(?: ?(?:[-–—~]|\.\.) ?[~L]?(\d{1,7})(?!\d))?"
-_SPANS = rf"{_SPAN}(?:`?(?:,|, |/|、|,? and |,? y )`?:?{_SPAN}(?![.\w]\w| [a-z]{{3}})){{0,12}}"
+_SPANS = rf"{_SPAN}(?:`?(?:,|, |/|、|,? and |,? y )`?:?{_SPAN}(?![.\w]\w| [a-z]{{3}}))*"
 _LINE_WORD = r"(?:lines?|l[ií]neas?|строк[аие]?|стр\.|行号?|第|(?=L\d))"
 # What follows a path: ":12", ":12-40,58", "#L12-L14", "`, line ~258", " (lines 3–9)", " 第12行".
 _LINES = re.compile(
@@ -45,6 +49,9 @@ _LINES = re.compile(
     re.IGNORECASE,
 )
 _ONE_SPAN = re.compile(_SPAN)
+# Where the path of an address ends: the "#" of "a.py#L3".
+_PATH_END = re.compile(r"[#:?]")
+# What follows a path in place of lines: "::Pool.open".
 _SYMBOL = re.compile(r"::?([A-Za-z_][\w.]{0,80}\w)")
 # A file on a forge: "https://github.com/o/r/blob/main/src/a.py".
 _FORGE_FILE = re.compile(r"https?://[^/]+/[^/]+/[^/]+/(?:-/)?(?:blob|src)/[^/]+/(.+)")
@@ -65,12 +72,12 @@ def locations_in(text: str) -> tuple[Location, ...]:
         for place in found
         if place.line or not (place.path in with_line or place.path in folders)
     )
-    return tuple(dict.fromkeys(whole))[:MAX_LOCATIONS]
+    return tuple(dict.fromkeys(whole))
 
 
 def lines_in(text: str) -> list[tuple[int, int | None]]:
     """The first and last line of each range in a text like "12-40, 58"."""
-    spans = ((int(first), int(last or 0)) for first, last in _ONE_SPAN.findall(text[:200]))
+    spans = ((int(first), int(last or 0)) for first, last in _ONE_SPAN.findall(text))
     return [(first, last if last > first else None) for first, last in spans if first]
 
 
@@ -111,7 +118,7 @@ def _linked(address: str) -> Iterator[Location]:
         address = forge[1]
     elif "://" in address:
         return
-    path = re.split(r"[#:?]", address, maxsplit=1)[0]
+    path = _PATH_END.split(address, maxsplit=1)[0]
     yield from _at(path, address, len(path))
 
 
@@ -120,9 +127,9 @@ def _at(written: str, text: str, end: int) -> Iterator[Location]:
     lines = _LINES.match(text, end) if path == written else None
     if text[end : end + 1] == "(" and not lines:
         return  # A call: response.json().
-    if not _is_file(path, bool(lines)) or (
-        path.startswith((".", "_")) and text[end - len(written) - 1] == "*" != text[end - len(written) - 2]
-    ):
+    start = end - len(written)
+    is_a_glob = path.startswith((".", "_")) and text[start - 1] == "*" != text[start - 2]  # *_test.go
+    if is_a_glob or not _is_file(path, bool(lines)):
         return
     path = _relative(path)
     spans = lines_in(lines["spans"]) if lines else []
@@ -136,8 +143,10 @@ def _at(written: str, text: str, end: int) -> Iterator[Location]:
 def _is_file(path: str, has_line: bool) -> bool:
     name = path.replace("\\", "/").rpartition("/")[2]
     stem, _, suffix = name.rpartition(".")
-    if len(path) > 300 or name in _BARE_FILES or name.startswith(("Dockerfile.", ".env.")):
-        return len(path) <= 300
+    if len(path) > _LONGEST_PATH:
+        return False
+    if name in _BARE_FILES or name.startswith(("Dockerfile.", ".env.")):
+        return True
     if not stem or not suffix[:1].isalpha() or path.startswith("//"):
         return False
     if suffix.lower() in _KNOWN_SUFFIXES:
@@ -146,7 +155,7 @@ def _is_file(path: str, has_line: bool) -> bool:
         return (
             path.lower() not in _PRODUCTS
             and suffix.islower()
-            and suffix not in ("m", "r", "lock", "mod", "move")
+            and suffix not in _ATTRIBUTES
             and len(stem) + len(suffix) > 2
         )
     return (

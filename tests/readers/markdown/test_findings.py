@@ -216,3 +216,18 @@ def test_a_later_round_resolves_earlier_findings_and_carries_open_ones():
         ("F1", "open", None),
     ]
     assert run.partial
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "**Files:** " + ", ".join(f"`src/part{number}.py:{number}`" for number in range(1, 91)),
+        "It is at " + " and ".join(f"`pool.py:{number}`" for number in range(1, 91)),
+        "**File:** `pool.py:" + ", ".join(map(str, range(1, 91))) + "`",
+        "**File:** `pool.py`\n**Lines:** " + ", ".join(map(str, range(1, 91))),
+    ],
+    ids=["field", "prose", "ranges", "lines"],
+)
+def test_a_finding_keeps_every_place_that_it_names(fields):
+    finding = one(f"### HIGH: The pool leaks\n\n{fields}")
+    assert [place.line for place in finding.locations] == list(range(1, 91))
