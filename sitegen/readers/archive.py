@@ -20,7 +20,9 @@ FOLDER_NAME = "sitegen-archive"
 
 # A run's id, which names its file and its page: "reviewctl-3f9a0c1b2d4e".
 _RUN_ID = re.compile(rf"({'|'.join(get_args(Source))})-[0-9a-f]{{12}}")
+# "f-3f9a0c1b2d4e5f".
 _FINDING_ID = re.compile(r"f-[0-9a-f]{14}")
+# How a date must start: "2026-03-01".
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 

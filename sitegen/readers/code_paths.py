@@ -12,6 +12,8 @@ from sitegen.readers.prose import locations_in
 
 # "/srv/a.py", "C:/shop/a.py".
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
+# What precedes the path in "file:///srv/a.py" and "file:///C:/shop/a.py".
+_FILE_SCHEME = re.compile(r"\Afile://(?:/(?=[A-Za-z]:)|(?=/))")
 # Where CI services check out: "/home/runner/work/shop/shop/", "D:/a/shop/shop/", "/github/workspace/".
 _CI_CHECKOUT = re.compile(
     r"(?:/(?:home|Users)/runner/work|/__w|[A-Z]:/a)/([^/]+)/\1/|/github/workspace/|/builds/[^/]+/[^/]+/"
@@ -31,23 +33,28 @@ def is_absolute(path: str) -> bool:
 
 
 def inside_checkout(path: str, intake: Intake, stated: Sequence[str] = ()) -> str | None:
-    """The part of an absolute path below a checkout: one that the tool states, ours, or a clone of ours."""
-    ours = intake.batch.hints["checkout"]
-    for checkout in (*stated, ours):
+    """The part of an absolute path below a checkout: one that the tool states, ours, or a CI service's."""
+    for checkout in (*stated, intake.batch.hints["checkout"]):
         prefix = checkout.rstrip("/") + "/"
         if prefix != "/" and path.lower().startswith(prefix.lower()):
             return path[len(prefix) :]
-    if service := _CI_CHECKOUT.match(path):
-        return path[service.end() :]
-    return path.partition(f"/{posixpath.basename(ours)}/")[2] or None
+    return path[service.end() :] if (service := _CI_CHECKOUT.match(path)) else None
+
+
+def inside_clone(path: str, intake: Intake) -> str | None:
+    """The part below a folder that is named as our checkout is. A guess: a package may have that name too."""
+    return path.partition(f"/{posixpath.basename(intake.batch.hints['checkout'])}/")[2] or None
 
 
 def repository_path(written: str, intake: Intake, stated: Sequence[str] = ()) -> str:
+    written = _FILE_SCHEME.sub("", written)
     path = posixpath.normpath(written.replace("\\", "/")) if "://" not in written else written
     if not is_absolute(path):
         return path
-    return inside_checkout(path, intake, stated) or next(
-        (place.path for place in locations_in(path[:400]) if path.endswith(place.path)), path
+    return (
+        inside_checkout(path, intake, stated)
+        or inside_clone(path, intake)
+        or next((place.path for place in locations_in(path[:400]) if path.endswith(place.path)), path)
     )
 
 

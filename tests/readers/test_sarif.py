@@ -213,3 +213,76 @@ def test_notifications_are_recorded_warnings_up_to_a_limit():
     run = scan(invocations=[{"toolExecutionNotifications": notes}])
     assert (len(run.diagnostics), run.diagnostics[0].recorded, run.is_whole) == (51, True, True)
     assert run.diagnostics[-1].message == "The log holds 3 more notifications."
+
+
+@pytest.mark.parametrize(
+    ("note", "is_whole"),
+    [
+        ({"descriptor": {"id": "crash"}}, False),
+        ({"descriptor": {"index": 0}}, False),
+        ({"descriptor": {"id": "crash"}, "level": "warning"}, True),
+        ({"descriptor": {"id": "slow"}}, True),
+    ],
+)
+def test_a_notification_takes_its_level_and_message_from_its_descriptor(note, is_whole):
+    described = [
+        {"id": name, "defaultConfiguration": {"level": level}, "messageStrings": {"m": {"text": "No {0}."}}}
+        for name, level in (("crash", "error"), ("slow", "warning"))
+    ]
+    notes = [{**note, "message": {"id": "m", "arguments": ["__memory__"]}}]
+    run = scan(driver={"notifications": described}, invocations=[{"toolExecutionNotifications": notes}])
+    assert (run.is_whole, run.diagnostics[0].message) == (is_whole, "lint reports: No __memory__.")
+
+
+def test_an_invocation_may_override_the_level_of_a_notification():
+    invocation = {
+        "notificationConfigurationOverrides": [
+            {"descriptor": {"id": "a"}, "configuration": {"level": "error"}}
+        ],
+        "toolConfigurationNotifications": [{"descriptor": {"id": "a"}, "exception": {"message": "No rules"}}],
+    }
+    run = scan(invocations=[invocation])
+    assert (run.has_gaps, run.diagnostics[0].message) == (True, "lint reports: No rules")
+
+
+@pytest.mark.parametrize(
+    ("uri", "top", "working", "path"),
+    [
+        ("src/shop/a.py", "file:///app/", None, "src/shop/a.py"),
+        ("shop/a.py", "file:///", None, "shop/a.py"),
+        ("a.py", "file:///home/dev/shop/src/", None, "src/a.py"),
+        ("src/a.py", "file://builder/work/", None, "src/a.py"),
+        ("file://ci.example.com/work/src/a.py", "file://ci.example.com/work/", None, "src/a.py"),
+        ("file:///app/src/shop/a.py", None, "file:///app/", "src/shop/a.py"),
+        ("file:///home/dev/shop/src/a.py", None, "file:///home/dev/shop/src/", "src/a.py"),
+        ("file://src/a.py", None, None, "src/a.py"),
+    ],
+)
+def test_a_path_loses_only_what_lies_above_the_scanned_folder(uri, top, working, path):
+    run = scan(
+        result(uri=uri, base="TOP"),
+        originalUriBaseIds={"TOP": {"uri": top}},
+        invocations=[{"workingDirectory": {"uri": working}}],
+    )
+    assert places(run.findings[0]) == [(path, 3, None)]
+
+
+@pytest.mark.parametrize(
+    ("tool", "tags"),
+    [("Gitleaks", []), ("lint", ["secret"]), ("lint", ["external/cwe/cwe-798"]), ("lint", ["CWE-259: Any"])],
+)
+def test_the_secret_that_a_scanner_quotes_is_not_kept(tool, tags):
+    found = result("A key is committed", ruleId="key", properties={"match": "plum-otter-91"})
+    found["locations"][0]["physicalLocation"]["region"]["snippet"] = {"text": "plum-otter-91"}
+    run = scan(found, driver={"name": tool, "rules": [{"id": "key", "properties": {"tags": tags}}]})
+    assert "plum-otter-91" not in run.model_dump_json()
+    assert (run.findings[0].category, places(run.findings[0])) == ("security", [("src/a.py", 3, None)])
+
+
+@pytest.mark.parametrize(("mode", "state"), [(None, "gone"), ("overlay,diff-informed", "open")])
+def test_a_scan_of_the_diff_alone_makes_nothing_gone(repo, mode, state):
+    logs = {
+        "2026-03-01.sarif": sarif(result()),
+        "2026-03-02.sarif": sarif(properties={"incrementalMode": mode}),
+    }
+    assert load(write(repo / "docs/reviews", logs)).issues[0].state == state

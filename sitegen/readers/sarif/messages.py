@@ -18,18 +18,27 @@ _MOST_PLACEHOLDERS = 50
 def message_text(message: Fields, template: Fields | None = None) -> str:
     """The message, or the template that it names, with its arguments filled in."""
     source = template if template and not message.text("text", "markdown") else message
-    markdown = source.text("markdown")
-    text = markdown or source.text("text") or ""
+    if markdown := source.text("markdown"):
+        return _filled(markdown, message, source is template)
+    return _literal(plain_message(message, template))
+
+
+def plain_message(message: Fields, template: Fields | None = None) -> str:
+    """The same as plain text."""
+    source = template if template and not message.text("text") else message
+    return _filled(source.text("text") or "", message, source is template)
+
+
+def _filled(text: str, message: Fields, is_template: bool) -> str:
     arguments = message.value("arguments")
-    if isinstance(arguments, list) or source is template:
+    if isinstance(arguments, list) or is_template:
         values = dict(enumerate(map(as_markdown, arguments if isinstance(arguments, list) else [])))
         text = _PLACEHOLDER.sub(
             lambda found: values.get(int(found[1]), found[0]) if found[1] else found[0][0],
             text,
             _MOST_PLACEHOLDERS,
         )
-    text = _EMBEDDED_LINK.sub(r"\1", text)
-    return text if markdown else _literal(text)
+    return _EMBEDDED_LINK.sub(r"\1", text)
 
 
 def _literal(text: str) -> str:

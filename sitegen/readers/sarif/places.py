@@ -6,11 +6,13 @@ from urllib.parse import unquote
 
 from sitegen.encoding import printable
 from sitegen.model import Location, Snippet
-from sitegen.readers.code_paths import inside_checkout, is_absolute, place_at, repository_path
+from sitegen.readers.code_paths import inside_checkout, inside_clone, is_absolute, place_at, repository_path
 from sitegen.readers.fields import Fields
 
 # What precedes the path of a file: "file://", "file://localhost", and the slash in "file:///C:/".
 _FILE_SCHEME = re.compile(r"\Afile:(?://(?:localhost)?)?(?:/(?=[A-Z](?::|%3A)))?", re.IGNORECASE)
+# A file's host: "file://builder/work/". Some tools write a relative path so: "file://src/a.py".
+_HOST = re.compile(r"file://\w[\w.$-]*(?=/)", re.IGNORECASE)
 _LONGEST_CHAIN = 20
 
 
@@ -21,11 +23,13 @@ class Places:
         artifacts = run.value("artifacts")
         self._artifacts = artifacts if isinstance(artifacts, list) else []
         self._paths: dict[tuple[str, str | None], str] = {}
+        bases = [self._bases.nested(base) for base in self._bases.raw.values()]
+        # A base is never relative in that way, so it tells which names are hosts.
+        self._hosts = {host[0] for base in bases if (host := _HOST.match(base.text("uri") or ""))}
         mapped = [source.object("mappedTo") for source in run.objects("versionControlProvenance")]
         self._checkouts = self._absolute(mapped)
         # These may be folders inside the repository, so they count only where no checkout is known.
-        others = [self._bases.nested(base) for base in self._bases.raw.values()]
-        others += [invocation.object("workingDirectory") for invocation in invocations]
+        others = [*bases, *(invocation.object("workingDirectory") for invocation in invocations)]
         self._folders = sorted(self._absolute(others), key=len)
 
     def of(self, location: Fields) -> Location | None:
@@ -59,15 +63,19 @@ class Places:
         if not top:
             return repository_path(below, self._intake)
         whole = posixpath.normpath(posixpath.join(top, below))
-        return inside_checkout(whole, self._intake, self._checkouts) or repository_path(
-            below or whole, self._intake, self._folders
-        )
+        if inside := inside_checkout(whole, self._intake, self._checkouts):
+            return inside
+        # Below the scanned folder, one with the project's name is a package, as in "src/shop/a.py".
+        scanned = top if below else next(filter(whole.startswith, self._folders), whole)
+        if inside_clone(posixpath.join(scanned, "."), self._intake):
+            return inside_clone(whole, self._intake) or ""
+        return repository_path(below or whole, self._intake, self._folders)
 
     def _resolve(self, uri: str, base_id: str | None) -> tuple[str, str]:
         """The absolute path that a chain of bases ends in, if any, and the relative path below it."""
         below = ""
         seen: set[str] = set()
-        while not is_absolute(step := _decoded(uri)):
+        while not is_absolute(step := self._decoded(uri)):
             if seen and "://" in step:
                 return "", below  # The address of the repository on the web.
             below = posixpath.join(step, below) if below else step
@@ -86,11 +94,12 @@ class Places:
         resolved = (self._resolve(item.text("uri") or "", item.text("uriBaseId")) for item in artifacts)
         return [posixpath.join(top, below) for top, below in resolved if top]
 
+    def _decoded(self, uri: str) -> str:
+        if (host := _HOST.match(uri)) and host[0] in self._hosts:
+            uri = f"file://{uri[host.end() :]}"
+        return printable(unquote(_FILE_SCHEME.sub("", uri))).replace("\\", "/")
+
 
 def symbol_of(location: Fields) -> str | None:
     names = (logical.text("fullyQualifiedName", "name") for logical in location.objects("logicalLocations"))
     return next(filter(None, names), None)
-
-
-def _decoded(uri: str) -> str:
-    return printable(unquote(_FILE_SCHEME.sub("", uri))).replace("\\", "/")

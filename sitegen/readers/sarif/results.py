@@ -20,6 +20,12 @@ _SCORE_FLOORS: tuple[tuple[float, Severity], ...] = ((9, "critical"), (7, "high"
 _SCORE = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,20})?")
 # A tag that marks a rule as about security: "security", "external/cwe/cwe-78", "OWASP-A03:2021".
 _SECURITY_TAG = re.compile(r"security|vulnerab|secret|\bcwe\b|owasp", re.IGNORECASE)
+# A tool or tag whose results quote a secret: "Gitleaks", "secret", "external/cwe/cwe-798".
+_FINDS_SECRETS = re.compile(
+    r"secret|(?:git|better)leaks|trufflehog|ggshield|gitguardian|nosey ?parker|kingfisher"
+    r"|\bcwe-(?:259|321|798)\b",
+    re.IGNORECASE,
+)
 # An address that can stand in a Markdown link: "https://example.com/rules#F401".
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>()]+")
 _MOST_STEPS = 30
@@ -46,13 +52,16 @@ def _finding(result: Fields, kind: str, ids: FindingIds, rules: Rules, places: P
     rule, properties = rules.of(result), result.object("properties")
     text = _message(result, rule, rules)
     title = _title(text, rule)
-    level = result.text("level") or (rules.default_level(rule, result) if kind == "fail" else "none")
+    level = result.text("level") or (_default_level(result, rule, rules) if kind == "fail" else "none")
     score = properties.text("security-severity") or rule.security_severity
     severity, word = _severity(result, score, level)
     located = [(location, places.of(location)) for location in result.objects("locations")]
     locations = tuple(dict.fromkeys(place for _, place in located if place))
     status, ruling = _status(result)
     tags = (*rule.tags, *properties.texts("tags"))
+    # Redaction knows a secret by its form or by the name beside it, and such a quote may have neither.
+    is_secret = bool(_FINDS_SECRETS.search(" ".join((result.agent or "", *tags))))
+    snippets = () if is_secret else (places.snippet(location, place) for location, place in located)
     agents, stated_id = (result.agent or "",), result.text("guid")
     confidence = properties.text("issue_confidence", "confidence", "precision") or rule.precision
     fixes = (message_text(fix.object("description")) for fix in result.objects("fixes"))
@@ -75,17 +84,21 @@ def _finding(result: Fields, kind: str, ids: FindingIds, rules: Rules, places: P
         agents=agents,
         locations=locations,
         origin=Origin(path=result.file.path),
-        category="security" if score or any(map(_SECURITY_TAG.search, tags)) else rule.id,
+        category="security" if score or is_secret or any(map(_SECURITY_TAG.search, tags)) else rule.id,
         stated_confidence=confidence,
         description="" if text.rstrip(".") == title else text,
         suggestion="\n\n".join(filter(None, fixes)),
-        snippets=tuple(filter(None, (places.snippet(location, place) for location, place in located))),
+        snippets=tuple(filter(None, snippets)),
         fingerprints=tuple(_fingerprints(result, rule, locations)),
         details=(
             *(Detail(label=key, text=text) for key, text in details.items() if text),
-            *properties.rest(),
+            *(() if is_secret else properties.rest()),
         ),
     )
+
+
+def _default_level(result: Fields, rule: Rule, rules: Rules) -> str:
+    return rules.default_level(rule, result.object("provenance").integer("invocationIndex") or 0)
 
 
 def _message(result: Fields, rule: Rule, rules: Rules) -> str:

@@ -1,8 +1,11 @@
 """A tool's rules, and the ways in which a result names one."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from sitegen.readers.fields import Fields
+
+Kind = Literal["rule", "notification"]
 
 _LONGEST_DESCRIPTION = 600  # Some tools put a rule's whole manual here, which its link serves better.
 
@@ -23,10 +26,10 @@ class Rule:
 class _Component:
     """The driver or one of its extensions."""
 
-    def __init__(self, component: Fields) -> None:
+    def __init__(self, component: Fields, kind: Kind) -> None:
         self.names = {component.text("name"), component.text("guid")} - {None}
         self.messages = _messages(component.object("globalMessageStrings"))
-        listed = component.value("rules")
+        listed = component.value(f"{kind}s")
         # A broken entry keeps its place, since results count on the positions.
         entries = [component.nested(entry) for entry in listed] if isinstance(listed, list) else []
         self.rules = [_rule(entry) for entry in entries]
@@ -39,25 +42,24 @@ class _Component:
 
 
 class Rules:
-    """All that a run says of its rules."""
+    """All that a run says of its rules, or of its notifications, which it describes in the same way."""
 
-    def __init__(self, tool: Fields, invocations: list[Fields]) -> None:
-        self._driver = _Component(tool.object("driver"))
-        self._extensions = [_Component(extension) for extension in tool.objects("extensions")]
+    def __init__(self, tool: Fields, invocations: list[Fields], kind: Kind = "rule") -> None:
+        self._driver = _Component(tool.object("driver"), kind)
+        self._extensions = [_Component(extension, kind) for extension in tool.objects("extensions")]
         self._overrides = [
             {
-                self._named(override.object("descriptor")).id: override.object("configuration").text("level")
-                for override in invocation.objects("ruleConfigurationOverrides")
+                self.named(override.object("descriptor")).id: override.object("configuration").text("level")
+                for override in invocation.objects(f"{kind}ConfigurationOverrides")
             }
             for invocation in invocations
         ]
 
     def of(self, result: Fields) -> Rule:
-        return self._named(result.object("rule"), result.text("ruleId"), result.integer("ruleIndex"))
+        return self.named(result.object("rule"), result.text("ruleId"), result.integer("ruleIndex"))
 
-    def default_level(self, rule: Rule, result: Fields) -> str:
-        """The level of a result that states none."""
-        index = result.object("provenance").integer("invocationIndex") or 0
+    def default_level(self, rule: Rule, index: int) -> str:
+        """The level of a result or notification that states none, in the invocation with this index."""
         override = self._overrides[index].get(rule.id) if 0 <= index < len(self._overrides) else None
         return override or rule.level or "warning"
 
@@ -65,7 +67,7 @@ class Rules:
         tables = (rule.messages, *(component.messages for component in (self._driver, *self._extensions)))
         return next((table[message_id] for table in tables if message_id in table), None)
 
-    def _named(self, reference: Fields, rule_id: str | None = None, index: int | None = None) -> Rule:
+    def named(self, reference: Fields, rule_id: str | None = None, index: int | None = None) -> Rule:
         rule_id = rule_id or reference.text("id")
         index = reference.integer("index") if index is None or index < 0 else index
         home = self._component(reference.object("toolComponent"))

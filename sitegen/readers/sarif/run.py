@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from textwrap import shorten
 
 from sitegen.collect.batch import Intake
 from sitegen.model import Agent, Detail, Run, VerdictBasis
@@ -12,13 +11,12 @@ from sitegen.model.urls import run_url
 from sitegen.readers.dates import date_in_path, in_utc
 from sitegen.readers.fields import Fields
 from sitegen.readers.sarif.messages import message_text
+from sitegen.readers.sarif.notifications import relay_notifications
 from sitegen.readers.sarif.places import Places
 from sitegen.readers.sarif.results import read_results
 from sitegen.readers.sarif.rules import Rules
 
 _UNNAMED_TOOL = "unnamed tool"
-_MOST_NOTIFICATIONS = 50
-_LONGEST_NOTIFICATION = 300
 
 
 def read(intake: Intake) -> Iterator[Run]:
@@ -60,7 +58,7 @@ def _run(run: Fields, position: int, reviews: Counter[str], expects_results: boo
     )
     places = Places(run, invocations)
     findings = read_results(run, run_id, Rules(run.object("tool"), invocations), places)
-    _relay_notifications(invocations, places)
+    relay_notifications(run.object("tool"), invocations, places)
     failure = _failure(run, invocations) if expects_results else "The log could not be read."
     if failure and expects_results:
         intake.error("agent-failed", failure, run.file, tool, gap=True)
@@ -81,6 +79,8 @@ def _run(run: Fields, position: int, reviews: Counter[str], expects_results: boo
         verdict="incomplete" if failure else None,
         verdict_basis=VerdictBasis(computed="incomplete", reasons=(failure,)) if failure else VerdictBasis(),
         stated_id=stated_id,
+        # On a pull request, CodeQL reports only what lies in the changed lines.
+        partial="diff-informed" in (run.object("properties").text("incrementalMode") or ""),
         branch=branch,
         commit=source.text("revisionId"),
         summary=message_text(automation.object("description")),
@@ -111,24 +111,3 @@ def _failure(run: Fields, invocations: list[Fields]) -> str | None:
     if not isinstance(run.value("results"), list):
         return f"{run.agent} left no list of `results`, which means that it did not finish."
     return None
-
-
-def _relay_notifications(invocations: list[Fields], places: Places) -> None:
-    """An error means that some code was not analysed, even where the tool calls its run a success."""
-    notes = [
-        (level == "error", note)
-        for invocation in invocations
-        for key in ("toolExecutionNotifications", "toolConfigurationNotifications")
-        for note in invocation.objects(key)
-        if (level := (note.text("level") or "warning").lower()) in ("error", "warning")
-    ]
-    notes.sort(key=lambda entry: not entry[0])
-    for is_error, note in notes[:_MOST_NOTIFICATIONS]:
-        place = next(filter(None, map(places.of, note.objects("locations"))), None)
-        text = note.object("message").text("text") or "no cause is given"
-        where = f" for {place.path}" if place else ""
-        message = f"{note.agent} reports{where}: {shorten(text, _LONGEST_NOTIFICATION)}"
-        note.intake.warn("tool-notification", message, note.file, note.agent, recorded=True, gap=is_error)
-    if left_out := notes[_MOST_NOTIFICATIONS:]:
-        note, message = left_out[0][1], f"The log holds {len(left_out)} more notifications."
-        note.intake.warn("tool-notification", message, note.file, note.agent, recorded=True)
