@@ -11,7 +11,25 @@ _WORDS: dict[Severity, tuple[str, ...]] = {
     "info": ("info", "informational"),
 }
 COMMON_WORDS: dict[str, Severity] = {word: severity for severity, words in _WORDS.items() for word in words}
+# What agents write where no contract holds them to a scale: in JSON of their own, or over a group.
+_LOOSE: dict[Severity, tuple[str, ...]] = {
+    "critical": ("blocking", "blockers", "bloqueante"),
+    "high": ("must fix", "importante"),
+    "medium": ("warn", "warnings", "should fix"),
+    "low": (
+        "nitpick",
+        "nits",
+        "trivial",
+        "suggestions",
+        "nice to have",
+        "non blocking",
+        "non critical",
+        "menor",
+    ),
+}
+LOOSE_WORDS: dict[str, Severity] = {word: severity for severity, words in _LOOSE.items() for word in words}
 _OWN_WORDS: dict[Source, dict[str, Severity]] = {
+    "reviewctl": LOOSE_WORDS,
     "review-council": {"p1": "critical", "p2": "high", "p3": "low", "nice to have": "low"},
 }
 

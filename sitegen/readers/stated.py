@@ -7,9 +7,16 @@ from typing import Any
 from sitegen.model import Location, Snippet
 from sitegen.readers.code_paths import place_at, repository_path
 from sitegen.readers.fields import Fields, as_markdown
-from sitegen.readers.prose import first_sentence, locations_in
+from sitegen.readers.prose import first_sentence, fold, locations_in
 
-_NO_FILE = frozenset({"", "n/a", "none", "null", "-", "unknown", "multiple", "various"})
+# What stands in place of a path, once folded.
+_NO_FILE = frozenset({"", "n a", "na", "none", "null", "unknown", "multiple", "various", "general", "global"})
+_LONGEST_NO_FILE = max(map(len, _NO_FILE)) + 2
+# With one of these, "fixed" is not the whole story: "fixed partially", "closed, won't fix".
+DOUBTS = frozenset(
+    {"not", "partial", "partially", "partly", "part", "pending", "wont", "won", "wontfix", "deferred", "but",
+     "unverified", "regressed", "reopened", "incorrectly", "incomplete"}
+)  # fmt: skip
 _LONG_LIST = 13  # `locations_in` stops at this many ranges of one file, and at 20 places in all.
 # Lines after a path: the ":45-47" of "src/a.ts:45-47".
 _LINES_AFTER_PATH = re.compile(r":([0-9]{1,7})(?:-([0-9]{1,7})|:[0-9]{1,4})?$")
@@ -32,9 +39,14 @@ def locations_of(fields: Fields, checkouts: Sequence[str] = ()) -> tuple[Locatio
     )
     if lines := _LINES_AFTER_PATH.search(written):
         written, line, end = written[: lines.start()], line or int(lines[1]), end or int(lines[2] or 0)
-    if written.lower() in _NO_FILE:
+    if is_no_file(written):
         return ()
     return (place_at(repository_path(written, fields.intake, checkouts), line, end),)
+
+
+def is_no_file(written: str) -> bool:
+    """Whether a word such as "N/A" stands where a path should."""
+    return len(written) <= _LONGEST_NO_FILE and fold(written) in _NO_FILE
 
 
 def may_be_cut(places: Sequence[Location]) -> bool:

@@ -75,6 +75,7 @@ def test_json_of_another_shape_is_listed_as_not_read(content):
         ),
         ({"evidence": ["a.py:53-60", "the log"]}, [("a.py", 53, 60)]),
         ({"file": "N/A"}, []),
+        ({"file": "file:///srv/shop/a.py", "line": 2}, [("a.py", 2, None)]),
     ],
 )
 def test_places(fields, expected):
@@ -92,6 +93,8 @@ def test_places(fields, expected):
         ({"status": "Partially implemented"}, "open"),
         ({"status": "closed, won't fix"}, "open"),
         ({"status": "accepted"}, "open"),
+        ({"status": "fixed, then regressed"}, "open"),
+        ({"status": "implemented incorrectly"}, "open"),
     ],
 )
 def test_only_a_plain_word_closes_a_finding(fields, status):
@@ -214,3 +217,101 @@ def test_every_listed_location_is_kept(fields):
 def test_what_the_locations_cannot_hold_stays_as_a_detail(fields, kept):
     (detail,) = finding_of(**fields).details
     assert kept in detail.text
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"status": "failure"},
+        {"status": "timeout", "verdict": "approve"},
+        {"error": "Rate limit", "verdict": "approve"},
+        {"error": "Rate limit", "status": "pass"},
+        {"errors": ["The model did not answer"]},
+        {"errors": [{"level": "warn", "message": "Syntax error", "path": "a.py"}]},
+        {"success": False},
+        {"metadata": {"timedOut": True}},
+        {"is_error": True},
+    ],
+)
+def test_a_review_that_says_it_failed_is_not_clean(fields):
+    run = run_of(**fields)
+    assert (run.verdict, run.agents[0].state, run.findings) == ("incomplete", "failed", ())
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"errors": [], "error": None, "success": True, "summary": {"errors": 2, "error": 2}},
+        {"status": "failed", "verdict": "request_changes", "findings": [SLOW]},
+        {"success": False, "findings": [SLOW]},
+    ],
+)
+def test_code_that_fails_is_no_failure_of_the_review(fields):
+    assert run_of(**fields).is_whole
+
+
+def test_a_tools_own_errors_are_not_taken_for_its_results():
+    error = {"level": "warn", "message": "Syntax error", "path": "a.py"}
+    assert read_files({"a.json": {"results": [{"extra": SLOW}], "errors": [error]}}).runs == ()
+    run = only_run({"a.json": {"results": [PLACED], "errors": [error]}})
+    assert ([item.title for item in run.findings], run.is_whole) == (["Slow query"], False)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [{"status": "timeout", "findings": []}, {"error": "Rate limit"}, {"findings": ["It leaks"]}],
+)
+@pytest.mark.parametrize("key", ["reviews", None])
+def test_one_reviewer_of_several_may_fail(other, key):
+    parts = [{"reviewer": "claude", "findings": [SLOW]}, {"reviewer": "codex", **other}]
+    run = only_run({"a.json": {key: parts} if key else parts})
+    assert ([item.title for item in run.findings], run.has_gaps) == (["Slow query"], True)
+
+
+def test_the_holders_in_a_bare_list_give_their_file():
+    run = only_run({"a.json": [{"file": "db.py", "issues": [SLOW]}, {"file": "api.py", "issues": []}]})
+    assert (places(run.findings[0]), run.is_whole) == ([("db.py", None, None)], True)
+
+
+@pytest.mark.parametrize(
+    ("content", "severities"),
+    [
+        (
+            {"issues": [{**SLOW, "severity": "nit"}], "blocking_issues": [{"title": "Leak"}]},
+            ["low", "critical"],
+        ),
+        ({"issues": [SLOW], "blockers": [{"title": "Slow query", "file": "db.py"}]}, ["high"]),
+        ({"issues": [SLOW], "high_priority_issues": [{"title": "It is slow"}]}, ["high"]),
+        ({"critical_issues": [{"title": "Leak"}], "major_issues": [PLACED]}, ["critical", "high"]),
+        ({"high_severity_issues": [{"title": "Leak"}]}, ["high"]),
+    ],
+)
+def test_a_list_named_for_a_severity_counts_unless_it_restates(content, severities):
+    assert [item.severity for item in only_run({"a.json": content}).findings] == severities
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"critical_issues": ["It leaks"], "major_issues": [PLACED]},
+        {"findings": {"critical": ["It leaks"], "major": [PLACED]}},
+        {"findings": ["It leaks"], "suggestions": [PLACED]},
+        {"findings": [], "critical_issues": ["It leaks"]},
+        {"findings": [SLOW], "summary": {"total_findings": 3}},
+    ],
+)
+def test_findings_that_are_promised_and_not_read_leave_a_gap(content):
+    assert only_run({"a.json": content}).has_gaps
+
+
+@pytest.mark.parametrize(
+    ("word", "severity"),
+    [
+        ("P1 - High", "high"),
+        ("Low/Medium", "medium"),
+        ("Critical (9.8)", "critical"),
+        ("not high", "unknown"),
+    ],
+)
+def test_a_severity_of_several_words_takes_the_gravest(word, severity):
+    assert finding_of(severity=word).severity == severity

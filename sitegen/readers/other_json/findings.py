@@ -6,7 +6,7 @@ from typing import Any
 
 from sitegen.collect.batch import Intake
 from sitegen.model import Detail, Finding, Location, Origin, Snippet
-from sitegen.model.scales import FindingStatus, Severity, Source
+from sitegen.model.scales import FindingStatus, Severity, Source, worst
 from sitegen.readers.code_paths import place_at, repository_path
 from sitegen.readers.fields import as_markdown
 from sitegen.readers.other_json import words
@@ -15,7 +15,7 @@ from sitegen.readers.prose import first_sentence, locations_in
 from sitegen.readers.prose.inline import MAX_TITLE_LENGTH
 from sitegen.readers.prose.locations import lines_in
 from sitegen.readers.severity import severity_of
-from sitegen.readers.stated import may_be_cut
+from sitegen.readers.stated import DOUBTS, is_no_file, may_be_cut
 
 # A priority that leads a title: "[P1] Close the file".
 _TAGGED = re.compile(r"\[(P[0-4])\] *")
@@ -23,7 +23,6 @@ _TAGGED = re.compile(r"\[(P[0-4])\] *")
 _WITH_LINES = re.compile(r"(.{1,400}?)[:#](L?\d[\d ,:L–-]{0,100})")
 # A number inside a string: "80", "0.8".
 _PLAIN_NUMBER = re.compile(r" *[0-9]{1,3}(?:\.[0-9]{1,20})? *")
-_NO_PATH = frozenset({"", "n_a", "na", "none", "unknown", "null", "multiple", "various", "general", "global"})
 
 
 def read_finding(
@@ -100,7 +99,11 @@ def _severity_word(item: Record) -> str | None:
 
 def _severity(word: str | None, source: Source, intake: Intake) -> Severity:
     severity = severity_of(word, source, intake.settings)
-    return words.SEVERITIES.get(snake(word or ""), "unknown") if severity == "unknown" else severity
+    if severity != "unknown" or word is None:
+        return severity
+    # "P1 - High", "low/medium", "critical (9.8)".
+    parts = [words.SEVERITIES.get(part) for part in snake(word).split("_") if not part.isdecimal()]
+    return words.SEVERITIES.get(snake(word)) or worst(filter(None, parts) if all(parts) else ())
 
 
 def _status(item: Record, group: str) -> tuple[FindingStatus, str | None]:
@@ -112,7 +115,7 @@ def _status(item: Record, group: str) -> tuple[FindingStatus, str | None]:
         flagged = (word for word in ("fixed", "resolved", "false_positive") if item.left.get(word) is True)
         return words.STATUSES.get(next(flagged, group), "open"), None
     parts = snake(stated).split("_")
-    lead = parts[0] if words.DOUBTS.isdisjoint(parts) else ""
+    lead = parts[0] if DOUBTS.isdisjoint(parts) else ""
     status = words.STATUSES.get(snake(stated)) or words.STATUSES.get(lead, "open")
     return status, None if snake(stated) == status else stated
 
@@ -155,7 +158,7 @@ def _locations(item: Record, intake: Intake) -> Iterator[Location]:
 
 def _at(written: str, holder: Record, intake: Intake) -> Iterator[Location]:
     written = written.strip().strip("`")
-    if snake(written) in _NO_PATH:
+    if is_no_file(written):
         return
     if ", " in written and (several := locations_in(written)):
         if may_be_cut(several):

@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from sitegen.collect.batch import Intake
 from sitegen.model import Agent, Finding, Origin, Praise, Run, VerdictBasis
 from sitegen.model.ids import FindingIds, path_run_id, stated_run_id
-from sitegen.model.scales import Verdict
 from sitegen.model.urls import run_url
 from sitegen.readers.dates import date_in_path, in_utc, parse_date
 from sitegen.readers.fields import as_markdown
 from sitegen.readers.other_json import words
 from sitegen.readers.other_json.findings import names_in, read_finding
+from sitegen.readers.other_json.outcome import check_total, read_verdict, sign_of_failure
 from sitegen.readers.other_json.record import Record, snake
 from sitegen.readers.other_json.shape import FindingList, finding_lists, status_word
 from sitegen.readers.prose import locations_in, review_from_name
 
 _UNNAMED_REVIEWER = "reviewer"
 _BOOKKEEPING = frozenset({"schema", "schema_version"})
-_LONGEST_VERDICT = 3  # In words: "patch is incorrect".
 
 
 def read(intake: Intake) -> Iterator[Run]:
@@ -34,10 +33,11 @@ def read(intake: Intake) -> Iterator[Run]:
         else path_run_id("json", intake.root.project_path(file.path))
     )
     reviewers = names_in(about) or ((named.reviewer,) if named.reviewer else ())
-    findings, praise = _findings(lists, intake, run_id, reviewers)
+    findings, praise = _findings(content, lists, intake, run_id, reviewers)
+    check_total(about, len(findings) + len(praise), intake)
     liked = about.take(words.PRAISE, (list, str)) or []
     praise += filter(None, map(as_markdown, liked if isinstance(liked, list) else [liked]))
-    stated, verdict = _verdict(about, intake)
+    stated, verdict = read_verdict(about, intake, bool(findings))
     failed = content is None or verdict == "incomplete"
     names = dict.fromkeys((*reviewers, *(name for finding in findings for name in finding.agents)))
     model, stated_round = about.word(("model",)), about.word(("round", "review_round", "iteration")) or ""
@@ -91,7 +91,7 @@ def _without(value: object, lists: set[int]) -> object:
 
 
 def _findings(
-    lists: list[FindingList], intake: Intake, run_id: str, reviewers: tuple[str, ...]
+    content: object, lists: list[FindingList], intake: Intake, run_id: str, reviewers: tuple[str, ...]
 ) -> tuple[tuple[Finding, ...], list[str]]:
     """The findings, and the praise that is listed among them."""
     file = intake.batch.files[0]
@@ -105,8 +105,11 @@ def _findings(
         if listed.items is None or len(items) < len(listed.items):
             message = f"`{key}` is not a list of objects, so findings may be missing."
             intake.error("wrong-type", message, file, gap=True)
-        holder = Record(listed.holder if len(listed.keys) > 1 else None)
+        holder = Record(None if listed.holder is content else listed.holder)
         authors = names_in(holder)
+        if not items and holder.left.get("status") != "skipped" and (sign := sign_of_failure(holder, False)):
+            message = f"The `{sign}` of {', '.join(authors) or 'one part'} says that its review failed."
+            intake.error("agent-failed", message, file, gap=True)
         path = holder.take(words.PATH, str) or (key if locations_in(key[:400]) else None)
         for item in items:
             raw = {"file": path, **item} if path and not Record(item).take(words.PATH) else item
@@ -130,28 +133,3 @@ def _date(about: Record, intake: Intake) -> str | None:
     if written and not date:
         intake.warn("wrong-type", f"{written!r} is not an unambiguous date.", intake.batch.path)
     return date
-
-
-def _verdict(about: Record, intake: Intake) -> tuple[str | None, Verdict | None]:
-    """The verdict as written, and what it means."""
-    if nested := about.take(words.VERDICT, dict):
-        inner = Record(nested)
-        about.left["verdict"] = inner.word((*words.VERDICT, *words.OUTCOME))
-        about.left["verdict_notes"] = inner.left
-    if stated := about.word(words.VERDICT):
-        parts = snake(stated).split("_")
-        starts = ("_".join(parts[:length]) for length in range(_LONGEST_VERDICT, 0, -1))
-        verdict = next((words.VERDICTS[start] for start in starts if start in words.VERDICTS), None)
-        if verdict is None:
-            intake.warn("unknown-value", f"The verdict {stated!r} is not known.", intake.batch.path)
-        # As a verdict it is the code that failed. As a status it is the reviewer.
-        return stated, "request_changes" if parts[0] == "failed" else verdict
-    for key in words.OUTCOME:
-        if isinstance(about.left.get(key), str) and (verdict := words.VERDICTS.get(snake(about.left[key]))):
-            return about.word((key,)), verdict
-    if isinstance(error := about.left.get("error"), str | dict) and error:
-        intake.error(
-            "agent-failed", "The file holds an `error`: the review failed.", intake.batch.path, gap=True
-        )
-        return None, "incomplete"
-    return None, None

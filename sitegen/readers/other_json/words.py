@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from sitegen.model.scales import FindingStatus, Severity, Verdict
-from sitegen.readers.severity import COMMON_WORDS
+from sitegen.readers.severity import COMMON_WORDS, LOOSE_WORDS
 
 Meaning = TypeVar("Meaning")
 
@@ -21,6 +21,8 @@ MAIN_LISTS = _names("findings issues")
 OTHER_LISTS = frozenset(
     _names("findings issues comments problems violations vulnerabilities defects bugs concerns blockers nits")
 )
+# Words of a list's key that say nothing of its findings: "high_priority_issues" is "high".
+FILLER = OTHER_LISTS | {"priority", "severity"}
 # A list with one of these words in its key restates findings, or holds something else that looks like them.
 NOT_FINDINGS = frozenset(
     _names(
@@ -61,16 +63,12 @@ VERDICT = _names("verdict overall_verdict final_verdict decision overall_correct
 OUTCOME = _names("status result recommendation overall")  # These give a verdict only with a verdict's word.
 SUMMARY = _names("summary executive_summary overall_explanation overview overall_assessment")
 COMMIT = _names("commit commit_sha reviewed_sha reviewed_commit head_sha sha head")
+TOTAL = _names("total_findings findings_count finding_count total_issues issues_count issue_count")
 PRAISE = _names("positives strengths praise positive_observations positive_findings")
 
-SEVERITIES: dict[str, Severity] = COMMON_WORDS | _table(
-    {
-        "critical": "blocking blockers",
-        "high": "must_fix",
-        "medium": "warn warnings should_fix",
-        "low": "nitpick nits trivial suggestions nice_to_have non_blocking",
-    }
-)
+SEVERITIES: dict[str, Severity] = {
+    word.replace(" ", "_"): severity for word, severity in (COMMON_WORDS | LOOSE_WORDS).items()
+}
 PRAISE_WORDS = frozenset(_names("praise positive strength good"))
 STATUSES: dict[str, FindingStatus] = _table(
     {
@@ -81,10 +79,6 @@ STATUSES: dict[str, FindingStatus] = _table(
         "unverified": "unverified unconfirmed",
     }
 )
-# With one of these, "fixed" is not the whole story: "fixed_partially", "closed_wont_fix".
-DOUBTS = frozenset(
-    _names("not partial partially partly part pending wont won wontfix deferred but unverified")
-)
 VERDICTS: dict[str, Verdict] = _table(
     {
         "approve": "approve approved pass passed lgtm go accept accepted clean ship patch_is_correct",
@@ -94,6 +88,6 @@ VERDICTS: dict[str, Verdict] = _table(
         "patch_is_incorrect",
         "blocked": "block blocked",
         "incomplete": "incomplete error failed timeout timed_out aborted cancelled running "
-        "in_progress pending partial inconclusive",
+        "in_progress pending partial inconclusive failure errored crashed canceled interrupted skipped",
     }
 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sitegen.collect.artifact import Artifact
 from sitegen.collect.batch import Intake
 from sitegen.model import Agent, Detail
-from sitegen.model.scales import AgentState
+from sitegen.model.scales import AgentState, Verdict
 from sitegen.readers.code_paths import repository_path
 from sitegen.readers.dates import parse_date
 from sitegen.readers.departures import quoted, report_departures
@@ -78,7 +78,7 @@ def _read(fields: Fields, name: str, number: int) -> AgentFile:
     word = verdicts.verdict_in(stated_verdict)
     output = AgentFile(
         fields.file,
-        Agent(name=name, state=_state(fields)),
+        Agent(name=name, state=_state(fields, word)),
         entries,
         praise=fields.texts("positive_observations"),
         session=fields.text("session"),
@@ -121,12 +121,16 @@ def _check_ids(fields: Fields, entries: list[Entry]) -> None:
         fields.intake.warn("duplicate-id", message, fields.file, fields.agent)
 
 
-def _state(fields: Fields) -> AgentState:
+def _state(fields: Fields, verdict: Verdict | None) -> AgentState:
     status = (fields.text("status") or FINISHED[0]).lower()
     if status == "skipped":
         return "skipped"
-    if status not in FINISHED:
-        message = f"Its status is {quoted(status)}."
+    if status not in FINISHED or verdict == "incomplete":
+        message = (
+            "Its verdict says that it did not finish."
+            if status in FINISHED
+            else f"Its status is {quoted(status)}."
+        )
         fields.intake.warn("agent-failed", message, fields.file, fields.agent, recorded=True)
         return "failed"
     listed = fields.value("findings")

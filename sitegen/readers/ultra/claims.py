@@ -8,7 +8,7 @@ from sitegen.model.scales import FindingStatus, Severity
 from sitegen.readers.fields import Fields, as_markdown
 from sitegen.readers.prose import fold
 from sitegen.readers.severity import COMMON_WORDS, severity_of
-from sitegen.readers.stated import locations_of, snippet_at, title_of
+from sitegen.readers.stated import DOUBTS, locations_of, snippet_at, title_of
 
 STATUS_WORDS: dict[str, FindingStatus] = {
     "resolved": "fixed",
@@ -86,7 +86,10 @@ def read_entry(fields: Fields, claim_id: str, author: str | None = None) -> Entr
 def status_in(*texts: str) -> FindingStatus:
     """The status that the first closing word gives. Any other word leaves a finding open."""
     closing = next(filter(None, (_CLOSING.match(fold(text)) for text in texts if text)), None)
-    return STATUS_WORDS[closing[1]] if closing else "open"
+    if closing is None:
+        return "open"
+    status = STATUS_WORDS[closing[1]]
+    return "open" if status == "fixed" and not DOUBTS.isdisjoint(closing.string.split()) else status
 
 
 def reference_to(

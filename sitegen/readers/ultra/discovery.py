@@ -17,6 +17,7 @@ _NOTE = "ultra-review index"
 # These also work on JSON that is cut short: `"$schema": "ultra-review-findings-v1"`, `"session": "a"`.
 _AGENT_SCHEMA = re.compile(rf'"\$schema"\s*:\s*"{names.AGENT_SCHEMA}', re.IGNORECASE)
 _SESSION = re.compile(r'"session"\s*:\s*"([^"\n]{1,300})"', re.IGNORECASE)
+# A key that only the coordinator writes: "agents_run".
 _SUMMARY_KEY = re.compile(r'"(?:deduplicated_from|agents_run|reported_by)"', re.IGNORECASE)
 
 

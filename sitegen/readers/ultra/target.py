@@ -11,6 +11,7 @@ from sitegen.readers.ultra.rechecks import Recheck
 # Successive reviews of these branches look at unrelated changes.
 _TRUNKS = frozenset({"main", "master", "trunk", "develop", "dev", "head"})
 _USUAL_MODES = frozenset({"all", "full", "task", "change", "plan"})
+# A commit, and not a name such as "HEAD": "9f2c4e7".
 _COMMIT = re.compile(r"[0-9a-f]{7,64}", re.IGNORECASE)
 
 

@@ -22,6 +22,12 @@ _WORDS: dict[str, Verdict] = {
     "incomplete": "incomplete",
     "pending": "incomplete",
 }
+# These are verdicts only where they stand alone: "error handling is sound" is none.
+_LONE_WORDS: dict[str, Verdict] = {
+    **dict.fromkeys(("error", "failed", "timeout", "timed out", "aborted", "in progress"), "incomplete"),
+    **dict.fromkeys(("fail", "reject", "rejected", "needs changes", "needs fixes"), "request_changes"),
+    "block": "blocked",
+}
 # A verdict that prose may follow: "request changes one p0 remains".
 _LEADING_WORD = re.compile(rf"({'|'.join(_WORDS)})\b")
 
@@ -39,8 +45,8 @@ class Ruling:
 
 
 def verdict_in(stated: str | None) -> Verdict | None:
-    word = _LEADING_WORD.match(fold(stated or ""))
-    return _WORDS[word[1]] if word else None
+    word = _LEADING_WORD.match(folded := fold(stated or ""))
+    return _WORDS[word[1]] if word else _LONE_WORDS.get(folded)
 
 
 def apply_rule(entries: Iterable[Entry], later: bool, incomplete_axes: Iterable[str] = ()) -> Ruling:

@@ -102,6 +102,23 @@ def test_the_rule_stands_in_for_a_verdict_that_is_no_word_of_the_format(repo):
     )
 
 
+@pytest.mark.parametrize(
+    ("stated", "verdict"),
+    [("ERROR", "incomplete"), ("timed_out", "incomplete"), ("REJECT", "request_changes")],
+)
+def test_the_rule_never_approves_what_the_coordinator_did_not(repo, stated, verdict):
+    assert read_one(repo, run_files(agents=[], findings=[], verdict=stated)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("stated", "state"),
+    [("INCOMPLETE", "failed"), ("ERROR", "failed"), ("Error paths are sound", "complete")],
+)
+def test_an_agent_may_give_its_failure_as_its_verdict(repo, stated, state):
+    run = alone(repo, verdict=stated)
+    assert (states(run)["review-code"], run.is_whole) == (state, state == "complete")
+
+
 def test_a_summary_in_prose_is_shown_and_its_flat_counts_are_checked(repo):
     run = read_one(repo, run_files(summary="All but one fixed.", p0=0, p1=0, total=1))
     assert (run.summary, run.declared_counts) == ("All but one fixed.", {"critical": 0, "high": 0})
@@ -117,6 +134,9 @@ def test_a_summary_in_prose_is_shown_and_its_flat_counts_are_checked(repo):
         ({"status": "false_positive"}, "rejected"),
         ({"status": "not fixed"}, "open"),
         ({"status": "fixed partially"}, "open"),
+        ({"status": "resolved in part"}, "open"),
+        ({"status": "Fixed in iter2, but regressed"}, "open"),
+        ({"status": "Rejected by me: not a bug"}, "rejected"),
         ({"severity": "P1 (deferred)"}, "open"),
     ],
 )
