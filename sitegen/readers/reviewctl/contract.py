@@ -1,17 +1,15 @@
-"""reviewctl's JSON records as the tool writes them. The reader accepts more, and reports what departs."""
+"""reviewctl's JSON records as the tool writes them, for the published schemas. The reader accepts more."""
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from pydantic import BaseModel, Field, NonNegativeInt
+
+from sitegen.readers.departures import Open
 
 StaticStatus = Literal["PASS", "FAIL", "UNKNOWN", "SKIP", "PENDING", "MISSING", "DONE", "SKIPPED"]
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(strict=True, extra="allow", use_attribute_docstrings=True, defer_build=True)
-
-
-class RunRecord(_Part):
+class RunRecord(Open):
     """reviewctl's `run.json`."""
 
     run_id: str
@@ -24,27 +22,27 @@ class RunRecord(_Part):
     drift_status: str | None = None
 
 
-class PlannedTool(_Part):
+class PlannedTool(Open):
     name: str
     required: bool
 
 
-class PlanRecord(_Part):
+class PlanRecord(Open):
     """reviewctl's `plan.json`."""
 
     required_agents: list[str]
-    optional_agents: list[str] = []
-    statics: list[PlannedTool] = []
+    optional_agents: list[str] = Field(default=[])
+    statics: list[PlannedTool] = Field(default=[])
 
 
-class Validation(_Part):
+class Validation(Open):
     valid: bool
-    errors: list[str] = []
-    warnings: list[str] = []
+    errors: list[str] = Field(default=[])
+    warnings: list[str] = Field(default=[])
     line_count: NonNegativeInt | None = None
 
 
-class AgentStatus(_Part):
+class AgentStatus(Open):
     """reviewctl's `tasks/<agent>/status.json`."""
 
     status: Literal["PENDING", "DONE", "INVALID", "PASS", "FAIL"]
@@ -52,14 +50,14 @@ class AgentStatus(_Part):
     validation: Validation | None = None
 
 
-class Execution(_Part):
+class Execution(Open):
     issues: NonNegativeInt | None = None
     blocking_issues: NonNegativeInt | None = None
     warning_issues: NonNegativeInt | None = None
     reason: str | None = None
 
 
-class ToolStatus(_Part):
+class ToolStatus(Open):
     """reviewctl's `statics/<tool>_status.json`."""
 
     status: StaticStatus
@@ -68,19 +66,19 @@ class ToolStatus(_Part):
     execution: Execution | None = None
 
 
-class Statistics(_Part):
+class Statistics(Open):
     p0_total: NonNegativeInt
     p1_total: NonNegativeInt
     p2_total: NonNegativeInt
     warnings_total: NonNegativeInt | None = None
 
 
-class DriftRecord(_Part):
+class DriftRecord(Open):
     status: str
     override_used: bool | None = None
 
 
-class FinalRecord(_Part):
+class FinalRecord(Open):
     """reviewctl's `final.json`. With a verdict other than PASS or FAIL it may be a stub."""
 
     verdict: Literal["PASS", "FAIL", "INVALID", "INCOMPLETE", "STALE", "ERROR"]
@@ -88,9 +86,9 @@ class FinalRecord(_Part):
     warnings_by_agent: dict[str, NonNegativeInt] | None = None
     """Absent is not zero."""
     drift: DriftRecord | None = None
-    missing_agents: list[str] = []
-    invalid_agents: list[str] = []
-    invalid_details: dict[str, list[str]] = {}
+    missing_agents: list[str] = Field(default=[])
+    invalid_agents: list[str] = Field(default=[])
+    invalid_details: dict[str, list[str]] = Field(default={})
 
 
 SCHEMAS: dict[str, type[BaseModel]] = {

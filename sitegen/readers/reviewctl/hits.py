@@ -38,9 +38,12 @@ _BIOME_MESSAGE = re.compile(r"[×✖!⚠iℹ] (?P<message>.+)")
 _COLOUR = re.compile("\ufffd\\[[0-9;]{0,20}m")
 # Where JSON output starts: a line that opens a list of objects, or an object.
 _JSON_START = re.compile(r'^(?:\[\s{0,200}\{|\{\s{0,200}")', re.MULTILINE)
+# What each tool prints for no hit: "All checks passed!", "[]", "Checked 3 files in 9ms. No fixes applied."
 _CLEAN = re.compile(
     r"^(?:All checks passed|\[\]$|Checked \d+ files? in \S+ No fixes (?:applied|needed)\.$)", re.M
 )
+# A total, which says that there were hits: "Found 2 errors."
+_TOTAL = re.compile(r"Found \d")
 
 
 def hits_in(tool: str, output: str, intake: Intake) -> list[StaticHit] | None:
@@ -51,7 +54,7 @@ def hits_in(tool: str, output: str, intake: Intake) -> list[StaticHit] | None:
     output = _COLOUR.sub("", output)
     found = list(_json_entries(output)) or list(read_lines([line.strip() for line in output.split("\n")]))
     hits = [_hit(tool, entry, intake) for entry in found]
-    return hits if hits or (_CLEAN.search(output) and not re.search(r"Found \d", output)) else None
+    return hits if hits or (_CLEAN.search(output) and not _TOTAL.search(output)) else None
 
 
 def _hit(tool: str, entry: dict[str, Any], intake: Intake) -> StaticHit:

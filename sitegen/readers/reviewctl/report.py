@@ -10,9 +10,10 @@ from sitegen.model import Detail, Finding
 from sitegen.model.diagnostic import Level
 from sitegen.readers.dates import parse_date
 from sitegen.readers.fields import label_of
-from sitegen.readers.prose import fold
-from sitegen.readers.reviewctl.findings import FindingReader, says_none
+from sitegen.readers.prose import Section, fold, plain
+from sitegen.readers.reviewctl.findings import FindingReader
 from sitegen.readers.reviewctl.sections import Sections
+from sitegen.readers.reviewctl.wording import group_priority, names_a_line, says_none, says_none_anywhere
 
 MAX_LINES = 120
 PRIORITIES = ("P0", "P1", "P2")
@@ -30,8 +31,6 @@ _COUNT = re.compile(
     r"\*{0,2} {0,20}[|:=][ *]{0,20}(\d{1,4})\b",
     re.I,
 )
-# Where a sentence ends, for finding one that says "no findings".
-_SENTENCE_END = re.compile(r"[.\n]|\b(?=(?:no|zero) )", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ class AgentReport:
             if (finding.stated_severity or "").upper() not in PRIORITIES:
                 message = f'Finding "{finding.title}" has no priority of P0, P1 or P2'
                 yield Violation("warning", "unknown-value", message, line)
-        yield from self._silence()
+        yield from list(self._silence()) or self._unread()
 
     def _missing_parts(self) -> Iterator[Violation]:
         sections = self.sections
@@ -128,11 +127,30 @@ class AgentReport:
         blocks = [inner for block in (section.all_blocks() if section else ()) for inner in block.walk()]
         written = [block for block in blocks if block.kind in ("paragraph", "code", "row")]
         text = self.sections.text("Findings") if written else self.text
-        if not any(says_none(part.rpartition(":")[2]) for part in _SENTENCE_END.split(text)):
+        if not says_none_anywhere(text):
             message = 'No findings sections found (P0/P1/P2). A clean report should say "No findings"'
             yield Violation(
                 "warning", "no-findings", message, section.line if section else None, bool(written)
             )
+
+    def _unread(self) -> Iterator[Violation]:
+        """Prose about a line of code, where a finding should stand. "None" speaks for its own heading."""
+        findings = self.sections.first.get("Findings")
+        if findings is None:
+            return
+        starts = {finding.origin.line for finding in self.findings}
+        is_accounted_for = starts or says_none_anywhere(self._own_text(findings))
+        for section in findings.children:
+            title, text = plain(section.title), self._own_text(section)
+            if section in self.sections.names or not starts.isdisjoint(range(section.line, section.end + 1)):
+                continue
+            is_due = group_priority(title) or not is_accounted_for
+            if is_due and names_a_line(text) and not says_none_anywhere(f"{title}\n{text}"):
+                message = f'No finding could be read from the text under "{title}"'
+                yield Violation("warning", "no-findings", message, section.line, gap=True)
+
+    def _own_text(self, section: Section) -> str:
+        return self.sections.outline.source(section.body, section.blocks[-1].end) if section.blocks else ""
 
 
 def read_report(intake: Intake, file: Artifact, agent: str | None) -> AgentReport | None:

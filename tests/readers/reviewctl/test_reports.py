@@ -95,6 +95,10 @@ def test_broken_json_in_quoted_evidence_is_no_error():
         "- P0: none",
         fenced([]),
         "### P0: None",
+        "### P0\nNo critical security issues in `pay.py:1-40`.",
+        "- P0: No issue was found",
+        "P0: None. I read pay.py:1-40.",
+        "### P0\n- None (I read pay.py:1-40)",
     ],
 )
 def test_a_report_may_say_that_it_found_nothing(text):
@@ -120,12 +124,74 @@ def test_prose_in_place_of_findings_does_not_look_clean():
         "**P1-1: Loop**\n\n- Location: pay.py:12\n- Fix: cap it",
         "### P1\n1. Loop\n   - Location: pay.py:12\n\n- Note: seen before",
         "| Priority | Issue | Location |\n|-|-|-|\n| P1 | Loop | pay.py:12 |\n| P2 | None | |",
+        "**P1**: Loop\nIt is at pay.py:12.",
+        "### P1\n**Loop**\nLocation: pay.py:12",
+        "### P1\n**Loop**\n\n- Location: pay.py:12\n- Fix: cap it",
+        "### Must fix\n- Loop\n  It is at pay.py:12.",
+        "### P1\n**P1-1: Loop**\n\n**Why it matters** is shown at pay.py:12",
+        "### P1\n**Loop**\nAt pay.py:12\n\n**Cause**: see pay.py:12",
+        "### Tests\n#### P1-1: Loop\nAt pay.py:12",
+        "- P1-1: Loop (pay.py:12)\n### P1-1: Loop\nAt pay.py:12",
+        "### P1\nAll are in pay.py:1-40.\n\n- Loop\n  - Location: pay.py:12",
         fenced([{"priority": "P1", "title": "Loop", "location": {"file": "pay.py", "line": 12}}]),
     ],
 )
 def test_each_layout_of_a_finding(text):
     (finding,) = loose(Findings=text).findings
     assert (finding.title, finding.severity, places(finding)) == ("Loop", "high", [("pay.py", 12, None)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "### P0: No access check on issues\nAt api.py:3",
+        "- P0-1: No issue ownership check (api.py:3)",
+        "### P0\n- No limit for findings per page, api.py:3",
+        "| Priority | Issue | Location |\n|-|-|-|\n| P0 | No lock when issues close | api.py:3 |",
+        "### No access check (P0)\n- Location: api.py:3",
+        "### [Critical] Open door\nAt api.py:3",
+        "### P0\n#### Metadata: never checked\n- Location: api.py:3",
+        "### Blocking\n- Open door at api.py:3",
+    ],
+)
+def test_a_grave_finding_is_not_lost_for_its_wording(text):
+    (finding,) = loose(Findings=text).findings
+    assert (finding.severity, places(finding)) == ("critical", [("api.py", 3, None)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- P0: Open door at api.py:3\n### P2-1: Noise\nAt log.py:5",
+        "P0-1: Open door at api.py:3\nP2-1: Noise at log.py:5",
+        "**P0 (Critical)**\n- Open door at api.py:3\n\n**P1**\n- None\n\n**P2:**\n- Noise at log.py:5",
+        "### Critical (P0)\n**Open door** at api.py:3\n### Should fix\n- Noise at log.py:5",
+    ],
+)
+def test_one_report_may_mix_layouts(text):
+    assert [(item.severity, places(item)) for item in loose(Findings=text).findings] == [
+        ("critical", [("api.py", 3, None)]),
+        ("medium", [("log.py", 5, None)]),
+    ]
+
+
+@pytest.mark.parametrize("heading", ["Non-critical issues", "Non-blocking", "Nice to have"])
+def test_a_group_that_does_not_block_is_low(heading):
+    assert loose(Findings=f"### {heading}\n- Noise at log.py:5").counts == {"low": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "has_gaps"),
+    [
+        ("### P0\nNone\n### Payments\nThe loop at pay.py:12 has no cap.", True),
+        (f"### P0\nThe door at api.py:3 is open.\n{FINDING}", True),
+        (f"### P0\nI read api.py:1-30 and saw no issues.\n{FINDING}", False),
+        (f"{FINDING}\n### Scope\nI read api.py:1-30.", False),
+        ("No findings.\n### Scope\nI read api.py:1-30.", False),
+    ],
+)
+def test_prose_about_a_line_leaves_a_gap_where_a_finding_should_stand(text, has_gaps):
+    assert loose(Findings=text).has_gaps is has_gaps
 
 
 def test_a_finding_that_slipped_a_heading_level_is_its_own():
