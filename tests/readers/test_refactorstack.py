@@ -69,6 +69,13 @@ def test_working_files_are_stages_of_one_run_and_never_added_up():
     assert [finding.candidates for finding in run.findings] == [("c-1",), ("c-3",)]
 
 
+def test_issues_of_one_name_keep_their_own_candidates():
+    first, dropped, third = (issue(number, "Long method") for number in "123")
+    run = only_run({"findings_pass1.json": [first, dropped, third], FINAL: [first, third]})
+    assert [finding.candidates for finding in run.findings] == [("c-1",), ("c-3",)]
+    assert [item.note for item in run.candidates] == [None, "not in the validated set", None]
+
+
 def test_a_first_pass_alone_is_unverified():
     run = only_run({"findings_pass1.json": [issue()]})
     assert (run.findings[0].status, codes(run)) == ("unverified", ["run-unfinished"])

@@ -2,20 +2,17 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from sitegen.model.finding import FixType
 from sitegen.model.plan import WorkType
+from sitegen.readers.departures import Open
 
 StatedSeverity = Literal["critical", "high", "medium", "low"]
 ExtraSeverity = Literal["info", "unknown"]
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(strict=True, extra="allow", use_attribute_docstrings=True, defer_build=True)
-
-
-class RunMetadata(_Part):
+class RunMetadata(Open):
     run_id: str | None = None
     timestamp: str | None = None
     """ISO 8601."""
@@ -25,7 +22,7 @@ class RunMetadata(_Part):
     tool_version: str | None = None
 
 
-class _Span(_Part):
+class _Span(Open):
     start_line: int | None = Field(None, ge=1)
     end_line: int | None = Field(None, ge=1)
 
@@ -41,13 +38,13 @@ class Evidence(_Span):
     snippet: str
 
 
-class SuggestedFix(_Part):
+class SuggestedFix(Open):
     fix_type: FixType
     agent_prompt: str | None = None
-    manual_steps: list[str] = []
+    manual_steps: list[str] = Field(default=[])
 
 
-class Issue(_Part):
+class Issue(Open):
     issue_id: str = Field(min_length=1)
     """Unique in its file."""
     issue_name: str = Field(min_length=1)
@@ -60,36 +57,36 @@ class Issue(_Part):
     category_name: str | None = None
     explanation: str | None = None
     agentic_ai_impact: str | None = None
-    locations: list[Place] = []
-    evidence_snippets: list[Evidence] = []
+    locations: list[Place] = Field(default=[])
+    evidence_snippets: list[Evidence] = Field(default=[])
     suggested_fix: SuggestedFix | None = None
 
 
-class Recommendation(_Part):
+class Recommendation(Open):
     priority: int = Field(ge=1)
     """A rank: 1 comes first."""
     title: str
     description: str | None = None
-    related_issue_ids: list[str] = []
+    related_issue_ids: list[str] = Field(default=[])
     type: WorkType | None = None
 
 
-class GateDefinition(_Part):
+class GateDefinition(Open):
     block_on_critical: bool = True
     block_on_high: bool = True
     max_medium_issues: int | None = Field(None, ge=0)
-    required_categories: list[str] = []
+    required_categories: list[str] = Field(default=[])
 
 
-class SummaryAndPlan(_Part):
+class SummaryAndPlan(Open):
     """A RefactorStack plan, alone or inside a final file."""
 
     executive_summary: str | None = None
-    prioritized_recommendations: list[Recommendation] = []
+    prioritized_recommendations: list[Recommendation] = Field(default=[])
     ci_gate_definition: GateDefinition | None = None
 
 
-class RefactorStackFile(_Part):
+class RefactorStackFile(Open):
     """A RefactorStack file of issues: a first pass, the validated set, or the final file."""
 
     run_metadata: RunMetadata | None = None

@@ -52,7 +52,7 @@ def _breach(fields: Fields, code: str, message: str) -> None:
 def _issue(issue: Fields, number: int) -> Finding:
     required = {key: issue.text(key) for key in ("issue_id", "issue_name", "severity")}
     stated_id, name, word = required.values()
-    label = f"Issue {(stated_id or str(number))}"
+    label = f"Issue {stated_id or number}"
     for key in (key for key, value in required.items() if value is None):
         _breach(issue, "missing-field", f"{label} has no `{key}`.")
     severity, word = _severity(issue, word, label)

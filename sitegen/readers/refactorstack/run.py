@@ -1,5 +1,6 @@
 """Puts the stages of one run together. Its findings come from the latest stage, and are never added up."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from sitegen.collect.batch import Intake
@@ -93,14 +94,18 @@ def _settle(
     (source, kept), *earlier = lists.items()
     # Validation may renumber or reword, so a name decides first, and an id only where no name claims it.
     by_name = {finding.title: index for index, finding in enumerate(kept)}
+    by_both = {(finding.title, finding.stated_id): index for index, finding in enumerate(kept)}
     behind: dict[int, list[str]] = {}
     candidates: list[Candidate] = []
     for stage, claims in reversed(earlier):
-        names = {claim.title for claim in claims}
+        names = Counter(claim.title for claim in claims)
         by_id = {old.stated_id: n for n, old in enumerate(kept) if old.stated_id and old.title not in names}
+        not_renumbered = {claim.title for claim in claims if (claim.title, claim.stated_id) in by_both}
         shown = {candidate.title for candidate in candidates}
         for claim in claims:
             index = by_name.get(claim.title, by_id.get(claim.stated_id or ""))
+            if names[claim.title] > 1 and claim.title in not_renumbered:  # Only the id tells namesakes apart.
+                index = by_both.get((claim.title, claim.stated_id))
             if claim.title in shown or (stage == "validated" and index is not None):
                 continue
             fields = {name: getattr(claim, name) for name in Claim.model_fields}
