@@ -7,6 +7,7 @@ from sitegen.readers.markdown.sections import Context, enter, is_only_a_name
 from sitegen.readers.markdown.vocabulary import Vocabulary
 from sitegen.readers.prose import Outline, Section
 
+# The space after a sentence.
 _SENTENCES = re.compile(r"(?<=[.!。])\s+")
 
 
@@ -22,7 +23,23 @@ def says_nothing_was_found(outline: Outline, vocabulary: Vocabulary) -> bool:
         and vocabulary.nouns.within(sentence)
         and not vocabulary.severities.within(sentence)
         for section in outline.top.walk()
+        if not _is_one_of_several_topics(section, vocabulary)
         for sentence in _sentences(section)
+    )
+
+
+def _is_one_of_several_topics(section: Section, vocabulary: Vocabulary) -> bool:
+    """Under "pool.py" or "Security", the words "No issues" say nothing of the other sections."""
+    has_siblings = section.parent is not None and len(section.parent.children) > 1
+    return has_siblings and not vocabulary.sections.within(section.title)
+
+
+def has_unread_list(outline: Outline, vocabulary: Vocabulary) -> bool:
+    """Whether a section for findings says that something is wrong, and never "None"."""
+    texts = (list(_sentences(section)) for section in sections_for_findings(outline, vocabulary))
+    return any(
+        any(map(vocabulary.complains, sentences)) and not any(map(vocabulary.says_nothing_found, sentences))
+        for sentences in texts
     )
 
 

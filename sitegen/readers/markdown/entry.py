@@ -9,7 +9,7 @@ from sitegen.readers.markdown.sections import Context
 from sitegen.readers.markdown.vocabulary import Rating
 from sitegen.readers.markdown.words.layout import Label
 from sitegen.readers.markdown.words.scales import Status
-from sitegen.readers.prose import Block, Field
+from sitegen.readers.prose import Block, Field, locations_in
 
 Shape = Literal["heading", "paragraph", "item", "row"]
 # How sure we are that an entry is a finding of its own:
@@ -18,6 +18,9 @@ Shape = Literal["heading", "paragraph", "item", "row"]
 #   fallback  it is only where the review has nothing firmer
 #   note      it is not, but it may say what became of one
 Standing = Literal["firm", "loose", "fallback", "note"]
+
+# The parts of an id: "H" and "01" in "H-01".
+_ID_PARTS = re.compile(r"\d+|[^\W\d_]+")
 
 
 @dataclass(slots=True, eq=False)
@@ -33,6 +36,7 @@ class Entry:
     blocks: list[Block] = field(default_factory=list)
     standing: Standing = "note"
     is_bare: bool = False  # Only its section makes it a finding, and it may as well be a remark.
+    is_by_tone: bool = False  # Only its wording makes it a finding.
     group: int = 0  # The first line of its list or table.
     ruling: str = ""  # Markdown: the later note that gave it its status.
 
@@ -48,6 +52,16 @@ class Entry:
         return self.head.status or self.context.status
 
     @property
+    def is_titled(self) -> bool:
+        return self.shape == "heading" or self.head.bold
+
+    @property
+    def cites_a_line(self) -> bool:
+        """Whether its opening names a line of code: a heading's prose, or an item's first words."""
+        opening = self.text[:1000] if self.shape == "heading" else self.lead[:400]
+        return any(place.line for place in locations_in(opening))
+
+    @property
     def is_laid_out_as_finding(self) -> bool:
         """Whether its fields are two of: what is wrong, where, and what to do."""
         parts: list[tuple[Label, ...]] = [("title", "description", "rating"), ("location",), ("fix",)]
@@ -56,4 +70,4 @@ class Entry:
 
 def key_of(stated_id: str) -> tuple[str, ...]:
     """One spelling for "H-01", "H1" and "h 1"."""
-    return tuple(part.lstrip("0") for part in re.findall(r"\d+|[^\W\d_]+", stated_id))
+    return tuple(part.lstrip("0") for part in _ID_PARTS.findall(stated_id))

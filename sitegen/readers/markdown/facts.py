@@ -17,12 +17,19 @@ from sitegen.readers.prose.labels import split_label
 _FIELD_BREAK = re.compile(
     r" [|·•] (?=[^|·•:：]{1,40}[:：])|(?<=。)| (?=\*\*[^*:\n]{1,30}(?::\*\*|\*\*:))|(?<=\.) (?=\w{4,10}: )"
 )
+# The marks of a quote: "> > ".
 _QUOTES = re.compile(r"^[>\s]+")
+# A hash, which has a digit: "3f2a1c9", but not "defaced".
 _COMMIT = re.compile(r"(?<![0-9A-Za-z])(?=[a-f]{0,39}\d)[0-9a-f]{7,40}(?![0-9A-Za-z])")
+# What parts the ends of a range: "a..b", "a → b".
 _RANGE = re.compile(r"\.\.|…|→")
+# A name in code or alone: "`feat/x` at 3f2a1c9", "feat/x (local)".
 _BRANCH = re.compile(r"`([^`\s]{1,200})`|^([\w./-]{1,200})(?:$| \()")
+# What may hold the date of something else: "`v2026-01-02`", "notes/2026-01-02.md".
 _CODE_OR_LINK = re.compile(r"`[^`]*`?|\S*(?:/|\.md)\S*")
+# A ticked box: "[x] ".
 _TICK = re.compile(r"^\[[xX]\] ")
+# A date after a name: ", 2" in "Claude, 2026-03-31".
 _SIGNED = re.compile(r"[,(（·] ?\d")
 _LONGEST_LINE = 2000
 
@@ -45,8 +52,8 @@ class Facts:
         self._vocabulary = vocabulary
         self._starts = [entry.line for entry in findings]
         self._ends = [entry.end for entry in findings]
+        self.title = title_of(outline, front)
         first = next(iter(outline.top.children), None)
-        self.title = front.get("title") or (plain(first.title) if first else "")
         self.header = [*outline.top.blocks, *(first.blocks if first else ())]
         self.statements = [
             Statement(label, value, 0, True, key)
@@ -54,7 +61,8 @@ class Facts:
             if (label := vocabulary.labels.get(key))
         ]
         for section in outline.top.walk():
-            self.statements += self._in_section(section, section in (outline.top, first))
+            self.statements += self._in_heading(section)
+            self.statements += self._in_fields(section, section in (outline.top, first))
 
     def values(self, label: Label, *, anywhere: bool = False) -> list[str]:
         return [
@@ -67,7 +75,7 @@ class Facts:
 
     def date(self, *, anywhere: bool = False) -> str | None:
         values = self.values("date", anywhere=anywhere)
-        signed = self.values("reviewer", anywhere=True) if anywhere else []  # "Reviewer: Claude, 2026-03-31"
+        signed = self.values("reviewer", anywhere=True) if anywhere else []
         return next(filter(None, map(parse_date, [*values, *filter(_SIGNED.search, signed)])), None)
 
     @property
@@ -91,7 +99,7 @@ class Facts:
         found = filter(None, map(_BRANCH.search, self.values("branch")))
         return next((match[1] or match[2] for match in found), None)
 
-    def _in_section(self, section: Section, in_header: bool) -> Iterator[Statement]:
+    def _in_heading(self, section: Section) -> Iterator[Statement]:
         name, _, value = plain(section.title).lstrip("0123456789. ").replace("：", ":").partition(":")
         label = self._vocabulary.labels.get(name.partition("(")[0])
         if label and not self.is_in_finding(section.line):
@@ -103,15 +111,22 @@ class Facts:
             closing = section.blocks[-1] if len(section.blocks) > 1 else None
             if label == "verdict" and closing and closing.text.startswith("**") and len(closing.text) < 60:
                 yield Statement(label, closing.text, closing.line, False, name)
-        for block in section.blocks:
-            for inner in block.walk():
-                for line, text in _lines(inner):
-                    labels = self._vocabulary.labels
-                    field = split_label(text, labels, strict=True) or split_label(
-                        plain(text), labels, strict=True
-                    )
-                    if field and (label := labels.get(field[0])) and not self.is_in_finding(line):
-                        yield Statement(label, field[2], line, in_header, field[1])
+
+    def _in_fields(self, section: Section, in_header: bool) -> Iterator[Statement]:
+        labels = self._vocabulary.labels
+        for block in (inner for outer in section.blocks for inner in outer.walk()):
+            for line, text in _lines(block):
+                if self.is_in_finding(line):
+                    continue
+                field = split_label(text, labels, strict=True) or split_label(
+                    plain(text), labels, strict=True
+                )
+                if field and (label := labels.get(field[0])):
+                    yield Statement(label, field[2], line, in_header, field[1])
+
+
+def title_of(outline: Outline, front: dict[str, str]) -> str:
+    return front.get("title") or next((plain(section.title) for section in outline.top.children), "")
 
 
 def _lines(block: Block) -> Iterator[tuple[int, str]]:

@@ -21,6 +21,7 @@ _ONE_LINERS = ("severity", "location", "lines", "category", "confidence", "id")
 _QUOTING = (*_ONE_LINERS, "title", "description", "code")
 # A bold lead that ends where a sentence could: "**[P1] Title.**", "**major** —".
 _BOLD_LEAD = re.compile(r"\W{0,4}\*\*[^*]{1,300}(?:[.:。：]\*\*|\*\*(?= ?(?:[:：—–\n]|- |$)))[ :：]*\n?")
+# A line that opens or closes code: "```py".
 _FENCE = re.compile(r"^ *```.*$", re.MULTILINE)
 
 

@@ -9,7 +9,7 @@ from sitegen.readers.markdown.phrases import words_of
 from sitegen.readers.markdown.sections import Context, group_rating
 from sitegen.readers.markdown.titles import is_a_place
 from sitegen.readers.markdown.vocabulary import Vocabulary
-from sitegen.readers.prose import first_sentence, locations_in
+from sitegen.readers.prose import first_sentence
 
 # A short bold opening: "**Medium, security.**".
 _BOLD_OPENING = re.compile(r"\*\*([^*]{1,60})\*\*")
@@ -23,14 +23,14 @@ def standing(entry: Entry, under: Context) -> Standing:
         return "note"
     if head.rating and (laid_out or context.lists_findings or head.stated_id or head.number):
         return "firm"
-    if head.rating and not head.tentative:
+    if head.is_surely_rated:
         # "Ownership tests (CRITICAL)" over a table rates a topic, not a problem.
         return "note" if _opening(entry) in ("table", "heading") and len(entry.fields) < 2 else "firm"
     if head.named or (head.stated_id and (context.lists_findings or laid_out or entry.labelled("fix"))):
         return "firm"
     if context.lists_findings and (context.rating or laid_out):
         return "firm"
-    is_placed = entry.labelled("location") or any(place.line for place in locations_in(entry.text[:1000]))
+    is_placed = entry.labelled("location") or entry.cites_a_line
     if context.role == "findings" and (head.number or is_placed or entry.lead.startswith(_SIGNALS)):
         return "loose"
     if laid_out and entry.labelled("fix", "title"):
@@ -85,7 +85,7 @@ def is_group(entry: Entry, inner: list[Entry], vocabulary: Vocabulary, *, is_mar
 
 
 def _explains_a_grade(entry: Entry, found: list[Entry], vocabulary: Vocabulary) -> bool:
-    """ "Minor — little risk, worth a look" over nothing but titled items says how urgent those are."""
+    """Over nothing but titled items, "Minor — little risk, worth a look" says how urgent those are."""
     head = entry.head
     if not head.rating or head.stated_id or head.number or "`" in entry.lead:
         return False

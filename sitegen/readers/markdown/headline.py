@@ -35,6 +35,10 @@ class Headline:
     ticked: bool = False
 
     @property
+    def is_surely_rated(self) -> bool:
+        return self.rating is not None and not self.tentative
+
+    @property
     def is_marked(self) -> bool:
         """Whether it has a severity or an id of its own."""
         return bool(self.rating or (self.stated_id and not self.mention))
@@ -137,7 +141,7 @@ class _Reading:
         ):
             return 0
         head.stated_id, head.mention = match[0], bool(marks.SENTENCE_GOES_ON.match(text, match.end()))
-        for part in re.split(r"[-_.# ]", match[0]):
+        for part in marks.ID_BREAK.split(match[0]):
             word = part if part in severities else part.rstrip("0123456789")
             if not head.rating and (severity := severities.get(word)):
                 head.rating = Rating(severity, word)

@@ -23,6 +23,7 @@ class Signs:
     says_clean: bool
     is_dated: bool
     cites_lines: bool
+    has_unread_list: bool
 
 
 def is_review(path: str, facts: Facts, findings: list[Entry], vocabulary: Vocabulary, signs: Signs) -> bool:
@@ -43,13 +44,13 @@ def is_review(path: str, facts: Facts, findings: list[Entry], vocabulary: Vocabu
     kinds = {*vocabulary.kinds.within(name), *vocabulary.kinds.within(facts.title)}
     is_called_one = "review" in kinds or "recheck" in kinds
     if "companion" in endings:
-        return is_called_one and (signs.has_verdict or (firm and "review" in endings))
+        return is_called_one and (signs.has_verdict or (bool(findings) and "review" in endings))
     if firm or (signs.says_clean and (signs.has_verdict or signs.is_dated)):
         return True
     if signs.has_verdict and (is_called_one or facts.values("reviewer")):
         return True
     is_a_record = signs.is_dated or any(facts.values(label) for label in ("reviewer", "commit", "scope"))
-    return is_called_one and (is_a_record or signs.cites_lines or bool(findings))
+    return is_called_one and (is_a_record or signs.cites_lines or signs.has_unread_list or bool(findings))
 
 
 def _subject(text: str) -> Words:

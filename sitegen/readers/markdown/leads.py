@@ -16,7 +16,9 @@ from sitegen.readers.prose.labels import split_label
 _COUNT = re.compile(
     r"\W{0,3}\d{1,4}(?:$|\W{0,2}[(（,，/·;|—–.件个项条]| \w+$| (?:issue|finding|item|open|found))"
 )
+# A start that may hold an id: "Finding 2".
 _EARLY_DIGIT = re.compile(r"\D{0,24}\d")
+# A line that is all bold: "**Storage**".
 _ALL_BOLD = re.compile(r"\*\*[^*`\n]{1,80}\*\*")
 # Also the ids that could be a requirement's: "FR-04".
 _ANY_ID = re.compile(r"\W{0,3}[A-Z]{1,6}-\d")
@@ -36,7 +38,7 @@ def is_field(lead: str, head: Headline, vocabulary: Vocabulary) -> bool:
     label = label_of(lead, vocabulary)
     if label is None or head.stated_id:
         return False
-    return not (label in _OPENING_LABELS and head.rating and not head.tentative)
+    return not (label in _OPENING_LABELS and head.is_surely_rated)
 
 
 def opening(paragraph: str, context: Context, vocabulary: Vocabulary) -> Headline | None:
@@ -48,7 +50,7 @@ def opening(paragraph: str, context: Context, vocabulary: Vocabulary) -> Headlin
     opens = (
         head.stated_id
         or (head.number and head.status)
-        or (head.rating and not head.tentative and (is_set_off or context.lists_findings))
+        or (head.is_surely_rated and (is_set_off or context.lists_findings))
         or (head.bold and context.lists_findings and (head.number or (context.rating and not head.category)))
     )
     if not context.lists_findings and not head.stated_id and label_of(paragraph, vocabulary) == "fix":
@@ -72,7 +74,7 @@ def ends(opened: Headline, block: Block, context: Context, vocabulary: Vocabular
     """Whether the block is past the end of the entry that a paragraph opened."""
     if block.kind == "list":
         first = headline_of(block.children[0].lead, vocabulary)
-        return bool(first.stated_id or (first.rating and first.title and not first.tentative))
+        return bool(first.stated_id or (first.is_surely_rated and first.title))
     if block.kind != "paragraph":
         return block.kind == "rule"
     if label := label_of(block.text, vocabulary):
@@ -103,7 +105,7 @@ def standing(entry: Entry, vocabulary: Vocabulary) -> Standing:
 
 def _standing_under_a_topic(entry: Entry, is_keyed: bool) -> Standing:
     head, context = entry.head, entry.context
-    if head.rating and not head.tentative:
+    if head.is_surely_rated:
         return "firm" if is_keyed else "loose"
     if head.stated_id and head.bold and entry.labelled("location", "fix") and context.role is None:
         return "firm"

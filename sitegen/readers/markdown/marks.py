@@ -13,6 +13,8 @@ ID = (
     r"|P[0-4]-[A-Z](?=[:：.*（]| [—–·|-]|$)"
 )
 ONE_ID = re.compile(ID)
+# What parts an id: the hyphen in "BLK-001".
+ID_BREAK = re.compile(r"[-_.# ]")
 # What follows an id that is the subject of a sentence: "D15 remains", "G12's".
 SENTENCE_GOES_ON = re.compile(r"'s|[〜…のは]|(?:\*\*)? [a-zа-я]| \([a-z][^()]{12}")
 # A remark between the marks and the title: "(in scope) — ".
@@ -52,7 +54,8 @@ CONDITIONAL = re.compile(r"([A-Z]\w{1,9}) (?:for|if|when) [^—.:*]{1,50}(?= —
 # What follows a title's last separator: "HIGH" in "title — HIGH".
 LAST_PHRASE = re.compile(r"(?:[—–|·→:：]| --? |(?<=[^.])\. (?=[A-Z])|[✅🔴🟠🟡🟢🔵])([^—–|·→:：`.]{1,40})$")
 # "Severity: High" in the middle of a line.
-INLINE_FIELD = re.compile(r"(\w{2,12})\**[:：][* ]{0,4}([^.;,)|]{1,30})")
+INLINE_FIELD = re.compile(r"\b(\w{2,12}+)\**[:：][* ]{0,4}([^.;,)|]{1,30})")
 # A number beside a severity, which makes it a count: "8 high", "High 0"; code: "`trivial`"; or an id.
 COUNTS = re.compile(r"(?<![^\W_])\d|`|P\d-[A-Z]\b")
+# A priority: "P2".
 P_CODE = re.compile(r"P\d")

@@ -1,6 +1,8 @@
 """Corrects an entry's standing by the entries around it."""
 
 import re
+from dataclasses import replace
+from itertools import pairwise
 
 from sitegen.readers.markdown.entry import Entry, key_of
 from sitegen.readers.markdown.repeats import grouped
@@ -26,6 +28,7 @@ def weigh_against_findings(entries: list[Entry]) -> None:
     """By its likeness to the entries that are surely findings."""
     _trust_siblings(entries)
     _trust_new_places(entries)
+    _trust_numbering(entries)
 
 
 def without_recaps(findings: list[Entry]) -> list[Entry]:
@@ -40,11 +43,11 @@ def without_recaps(findings: list[Entry]) -> list[Entry]:
 def _is_a_topic(entry: Entry) -> bool:
     if entry.shape != "heading" or entry.standing == "firm" or entry.rating or entry.head.stated_id:
         return False
-    return not (entry.labelled("location") or any(place.line for place in locations_in(entry.text[:1000])))
+    return not (entry.labelled("location") or entry.cites_a_line)
 
 
 def _trust_everyday_words(entries: list[Entry]) -> None:
-    """ "Important:" is a severity in a list whose other items have one."""
+    """In a list whose other items have a severity, "Important:" is one too."""
     for group in grouped(entry for entry in entries if entry.shape == "item" and entry.head.rating):
         if any(entry.standing == "loose" for entry in group):
             for entry in group:
@@ -126,6 +129,17 @@ def _trust_new_places(entries: list[Entry]) -> None:
         cited = {line for entry in firm for line in _lines_cited(entry)}
         for entry in placed:
             entry.standing = "firm" if cited.isdisjoint(_lines_cited(entry)) else entry.standing
+
+
+def _trust_numbering(entries: list[Entry]) -> None:
+    """A list that goes on counting where a list of findings stopped holds more of them."""
+    for before, after in pairwise(grouped(entry for entry in entries if entry.shape == "item")):
+        last, first = before[-1], after[0]
+        is_counted = last.standing != "note" and (last.head.number or "").isdecimal()
+        if is_counted and first.head.number == str(int(last.head.number or 0) + 1) and not first.context.role:
+            for entry in after:
+                if entry.standing == "note" and not (entry.head.ticked or entry.head.status):
+                    entry.standing, entry.context = last.standing, replace(last.context, rating=None)
 
 
 def _lines_cited(entry: Entry) -> set[tuple[str, int | None]]:

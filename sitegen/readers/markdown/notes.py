@@ -11,13 +11,15 @@ from sitegen.readers.markdown.phrases import words_of
 from sitegen.readers.markdown.repeats import are_alike
 from sitegen.readers.markdown.vocabulary import Vocabulary
 from sitegen.readers.markdown.words.scales import Status
-from sitegen.readers.prose import locations_in, plain
+from sitegen.readers.prose import plain
 
 # An id that only gives a position: "F2", "Finding 2".
 _POSITION = re.compile(r"(?:F|[^\W\d]{3,14} ?#?)-?(\d{1,3})")
 # More ids after the first: "F2 and F3 are resolved".
 _MORE_IDS = re.compile(rf"(?:,|,? and|,? и|,? y|、| ?[/&+]) ?({ID})")
+# Where a clause ends: the dash in "F1 — fixed".
 _CLAUSE = re.compile(r"[—–:：;,]| - ")
+# Where a sentence ends: "Fixed. ", but not "a.py".
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|。")
 _OUTCOMES: dict[Status, Literal["fixed", "open", "rejected"]] = {
     "fixed": "fixed", "passed": "fixed", "open": "open", "rejected": "rejected",
@@ -56,8 +58,7 @@ def _is_carried_over(entry: Entry, status: Status | None) -> bool:
     """An earlier finding that is told again with its severity, and not closed, is this round's too."""
     if entry.rating is None or entry.standing == "note":
         return False
-    is_placed = not entry.head.stated_id and any(place.line for place in locations_in(entry.lead[:400]))
-    is_in_full = entry.shape == "heading" or is_placed
+    is_in_full = entry.shape == "heading" or (not entry.head.stated_id and entry.cites_a_line)
     return status == "open" or (is_in_full and not status)
 
 

@@ -67,13 +67,15 @@ class Phrases(Generic[Meaning]):
 
     def spans(self, words: Words) -> Iterator[tuple[Meaning, int, int]]:
         """Each phrase among the words, with its start and end."""
-        start = 0
-        while start < len(words):
-            meaning, end = self.at(words, start)
-            if meaning is not None:
-                yield meaning, start, end
-            start = max(end, start + 1)
+        end = 0
+        for start, word in enumerate(words):
+            if start >= end and word in self._longest:
+                meaning, end = self.at(words, start)
+                if meaning is not None:
+                    yield meaning, start, end
 
     def without(self, words: Words) -> Words:
+        if self._longest.keys().isdisjoint(words):
+            return words
         taken = {index for _, start, end in self.spans(words) for index in range(start, end)}
         return tuple(word for index, word in enumerate(words) if index not in taken)

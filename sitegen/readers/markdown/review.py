@@ -9,9 +9,9 @@ from sitegen.model import Agent, Finding, Praise, Report, Run, VerdictBasis
 from sitegen.model.ids import FindingIds, path_run_id
 from sitegen.model.urls import run_url
 from sitegen.readers.dates import date_in_path, parse_date
-from sitegen.readers.markdown.clean import says_nothing_was_found, sections_for_findings
+from sitegen.readers.markdown.clean import has_unread_list, says_nothing_was_found, sections_for_findings
 from sitegen.readers.markdown.declarations import declarations, read_front_matter
-from sitegen.readers.markdown.facts import Facts
+from sitegen.readers.markdown.facts import Facts, title_of
 from sitegen.readers.markdown.findings import finding_from
 from sitegen.readers.markdown.kind import Signs, is_review
 from sitegen.readers.markdown.scan import Scan
@@ -24,9 +24,14 @@ from sitegen.readers.prose import Outline, locations_in, plain, review_from_name
 from sitegen.readers.prose.names import REVIEWERS
 
 UNNAMED_REVIEWER = "reviewer"
+# Where a name ends: "Ada (lead)", "Ada, 2026-03-31".
 _NAME_END = re.compile(r"[(（,;，—]| [-/+] ")
+# "Login, round 2", "第 2 轮".
 _ROUND_IN_TITLE = re.compile(r"\b(?:round|раунд|ronda)[- ](\d{1,2})\b|第 ?(\d{1,2}) ?[轮回]", re.IGNORECASE)
+# The value of a field "Round": "2", "**r2** of 3".
 _ROUND_IN_FIELD = re.compile(r"\W{0,3}[rR]?(\d{1,2})\b")
+# A word without its version: "gpt" in "gpt5.2".
+_LETTERS = re.compile(r"[a-z]+")
 _LONGEST_SUMMARY = 1500
 
 
@@ -37,8 +42,7 @@ class Reading:
         self._front = read_front_matter(outline.front_matter, intake, file)
         self._declared = declarations(self._front, intake, file)
         self._name = review_from_name(file.path)
-        heading = next((plain(section.title) for section in outline.top.children), "")
-        self.title = self._front.get("title") or heading or file.name
+        self.title = title_of(outline, self._front) or file.name
         self._is_recheck = self._name.follow_up or "recheck" in vocabulary.kinds.within(self.title)
         in_title = _ROUND_IN_TITLE.search(self.title)
         self._round = self._name.round or (int(in_title[1] or in_title[2]) if in_title else None)
@@ -47,7 +51,8 @@ class Reading:
         self._selection = select(self._scan.entries, vocabulary, is_later_round=is_later_round)
         self._facts = Facts(outline, self._front, self._selection.findings, vocabulary)
         self._verdict = stated_verdict(outline, self._facts, vocabulary)
-        if self._verdict and self._verdict[0] == "approve":
+        self._approves = self._verdict is not None and self._verdict[0] == "approve"
+        if self._approves:
             # Under an approval, plain bullets are observations.
             kept = [entry for entry in self._selection.findings if not entry.is_bare]
             self._selection = replace(self._selection, findings=kept)
@@ -63,6 +68,7 @@ class Reading:
             says_clean=not findings and self._says_it_found_nothing(),
             is_dated=self._date() is not None,
             cites_lines=not findings and sum(bool(p.line) for p in locations_in(self._text()[:20_000])) > 2,
+            has_unread_list=not findings and has_unread_list(self._outline, self._vocabulary),
         )
         return is_review(self._file.path, self._facts, findings, self._vocabulary, signs)
 
@@ -118,15 +124,13 @@ class Reading:
 
     def _agent(self) -> Agent:
         """One name for "Claude Opus 4.5" and `review-claude.md`, so that its rounds and runs add up."""
-        facts, stated_verdict = self._facts, self._verdict[1] if self._verdict else None
+        facts, verdict = self._facts, self._verdict[1] if self._verdict else None
         stated = [*facts.values("reviewer"), self._name.reviewer, *facts.values("reviewer", anywhere=True)]
         written = plain(next(filter(None, [*stated, *facts.values("author")]), ""))
-        known = next((word for word in re.findall(r"[a-z]+", written.lower()) if word in REVIEWERS), None)
+        known = next((word for word in _LETTERS.findall(written.lower()) if word in REVIEWERS), None)
         name = self._declared.reviewer or known or _NAME_END.split(written)[0].strip("`. ")[:60]
         model = self._front.get("model") or (written[:100] if known and written.lower() != known else None)
-        return Agent(
-            name=name or UNNAMED_REVIEWER, state="complete", model=model, stated_verdict=stated_verdict
-        )
+        return Agent(name=name or UNNAMED_REVIEWER, state="complete", model=model, stated_verdict=verdict)
 
     def _summary(self) -> str:
         """The prose that opens its first summary or conclusion."""
@@ -141,9 +145,10 @@ class Reading:
         return self._front.get("description", "")
 
     def _says_clean(self) -> bool:
-        if self._verdict and self._verdict[0] != "comment":
-            return self._verdict[0] == "approve"
-        return self._says_it_found_nothing()
+        verdict = self._verdict[0] if self._verdict else "comment"
+        if verdict == "approve":
+            return not has_unread_list(self._outline, self._vocabulary) or self._says_it_found_nothing()
+        return verdict == "comment" and self._says_it_found_nothing()
 
     def _says_it_found_nothing(self) -> bool:
         all_zero = any(not any(totals.values()) for totals in self._totals)
@@ -151,9 +156,8 @@ class Reading:
 
     def _only_resolves(self) -> bool:
         """Whether it is a recheck with no place for findings of its own."""
-        return bool(self._selection.resolutions) and not sections_for_findings(
-            self._outline, self._vocabulary
-        )
+        lists = sections_for_findings(self._outline, self._vocabulary)
+        return bool(self._selection.resolutions) and not lists
 
     def _warn_of_gaps(self, findings: tuple[Finding, ...], agent: str) -> None:
         if difference := disagreement(self._totals, findings):
@@ -163,3 +167,6 @@ class Reading:
                 "This looks like a review, but we read no findings and it does not say that it is clean."
             )
             self._intake.warn("no-findings", message, self._file, agent, gap=True)
+        elif findings and not self._approves and all(entry.is_by_tone for entry in self._selection.findings):
+            message = "We found no list of findings, and chose these by their wording. There may be more."
+            self._intake.warn("missing-section", message, self._file, agent, gap=True)

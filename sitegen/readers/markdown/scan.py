@@ -39,6 +39,8 @@ class Scan:
         is_marked, is_title = head.is_marked, section is self._title
         is_name = is_only_a_name(title, vocabulary) and not head.stated_id
         is_name &= not head.rating or group_rating(title, vocabulary) is not None
+        # A "Critical review" is no list of critical findings.
+        is_name &= not (is_title and head.rating and not vocabulary.nouns.within(title))
         under = enter(context, title, vocabulary)
         # Neither a title nor "Missing verification of tokens" opens a section on verification.
         leaves_list = context.lists_findings and not under.lists_findings and under.role != "earlier"
@@ -54,7 +56,7 @@ class Scan:
         if is_title and not (entry.labelled("severity") and entry.is_laid_out_as_finding):
             return inner
         if entry.standing == "note":
-            return [entry, *inner] if head.stated_id else inner
+            return [entry, *inner] if head.stated_id or (head.number and entry.text) else inner
         if headings.take_opening_marks(entry, inner, vocabulary):
             return [entry]
         return inner if headings.is_group(entry, inner, vocabulary, is_marked=is_marked) else [entry]

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
+from sitegen.readers.markdown.marks import P_CODE
 from sitegen.readers.markdown.phrases import words_of
 from sitegen.readers.markdown.vocabulary import Rating, Vocabulary, as_written
 from sitegen.readers.markdown.words.layout import SECTIONS, Role
@@ -14,9 +16,13 @@ from sitegen.readers.prose.inline import CODE_SPAN
 _NUMBERING = re.compile(
     r"^\W{0,4}(?:\d{1,2}(?:\.\d{1,2}){0,2}[.)、]? |[A-Z][.)] |[IVX]{1,4}\. |[一二三四五六七八九十]{1,3}、)"
 )
+# Brackets with no title after them: "(by Codex)", but not "(tests): no retry (a.py)".
+_ASIDE = re.compile(r"[(（](?!.*[)）] ?[:：—–]).*[)）]")
+# Where a heading's parts meet: "Low — when convenient (3)".
 _PARTS = re.compile(r"[(（)）\[\]【】—–:：,，·|]| -{1,2} ")
 # An earlier round, by its number: "Round 1 findings", "из r1".
 _ROUND = re.compile(r"\b(?:round[- ]?|r)\d\b", re.IGNORECASE)
+# What joins two names: "Issues and advice".
 _AND = re.compile(r" (?:and|и|y) |[&/与和及と]")
 _ROLES = list(SECTIONS)
 _AFTER_A_NAME = ((), ("to",), ("and",), ("y",), ("и",), ("と",))
@@ -67,6 +73,7 @@ def enter(context: Context, title: str, vocabulary: Vocabulary) -> Context:
     )
 
 
+@lru_cache(maxsize=2048)
 def group_rating(title: str, vocabulary: Vocabulary) -> Rating | None:
     """The severity of a heading over findings: "Major issues", "Findings (P1)", "Low — when convenient"."""
     parts = [part for part in _PARTS.split(_name(title)) if words_of(part)]
@@ -76,7 +83,7 @@ def group_rating(title: str, vocabulary: Vocabulary) -> Rating | None:
     words = words_of(parts[0])
     if rating := vocabulary.rating(parts[0]) or vocabulary.modal_rating(parts[0]):
         # In "Suggestions (P2)", the code is the more exact.
-        return next((other for other in ratings if re.fullmatch(r"P\d", other.stated)), rating)
+        return next((other for other in ratings if P_CODE.fullmatch(other.stated)), rating)
     if ratings and (vocabulary.sections.within(parts[0]) or _is_urgency(parts[0], vocabulary)):
         return ratings[0]
     # "Critical security issues", but not "High-level issues" or "中间件问题".
@@ -90,6 +97,7 @@ def group_rating(title: str, vocabulary: Vocabulary) -> Rating | None:
     return vocabulary.rating(" ".join(bare)) if bare != words else None
 
 
+@lru_cache(maxsize=2048)
 def is_only_a_name(title: str, vocabulary: Vocabulary) -> bool:
     """Whether a heading names a part of a review and says nothing of the code, as a finding's title would."""
     name = _name(title)
@@ -103,12 +111,12 @@ def is_only_a_name(title: str, vocabulary: Vocabulary) -> bool:
     if _is_urgency(rest, vocabulary) or (len(words_of(rest)) < 4 and vocabulary.says_nothing_found(rest)):
         return True
     # "Findings (by Codex)" is a name, while "High: …" and "Bug: …" open a finding.
-    is_aside = name.partition(first)[2].lstrip().startswith(("(", "（"))
-    return (is_aside and name.rstrip()[-1] in ")）") or first.strip().lower().endswith(("findings", "issues"))
+    is_aside = _ASIDE.fullmatch(name.partition(first)[2].strip()) is not None
+    return is_aside or first.strip().lower().endswith(("findings", "issues"))
 
 
 def _is_vague(title: str, vocabulary: Vocabulary) -> bool:
-    """ "Test gaps to close" and "Findings and fixes" name a list, where "Sources of findings" does not."""
+    """True of "Sources of findings", but not of "Test gaps to close" or "Findings and fixes"."""
     words = words_of(_PARTS.split(_name(title))[0])
     is_short = len(words) < 8 or (len(words) < 20 and len(words[-1]) == 1)
     ends = [end for role, _, end in vocabulary.sections.spans(words) if role == "findings"]
@@ -124,10 +132,12 @@ def _is_urgency(text: str, vocabulary: Vocabulary) -> bool:
     return not rest or (len(rest) < 4 and bool(vocabulary.urgency.leading(text)))
 
 
+@lru_cache(maxsize=256)
 def _name(title: str) -> str:
     return _NUMBERING.sub("", CODE_SPAN.sub("x", plain(title[:300])))
 
 
+@lru_cache(maxsize=2048)
 def _role(name: str, vocabulary: Vocabulary) -> Role | None:
     if own := vocabulary.own_sections.within(name):
         return own[0]

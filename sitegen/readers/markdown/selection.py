@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from sitegen.model import Resolution
+from sitegen.readers.markdown.complaints import trust_complaints
 from sitegen.readers.markdown.entry import Entry, Standing
 from sitegen.readers.markdown.neighbours import weigh_against_findings, weigh_within_groups, without_recaps
 from sitegen.readers.markdown.notes import apply_notes
@@ -28,6 +29,7 @@ def select(entries: list[Entry], vocabulary: Vocabulary, *, is_later_round: bool
     for entry in entries:
         entry.standing = _standing_in_context(entry)
     weigh_against_findings(entries)
+    trust_complaints(entries, vocabulary)
     entries = entries if is_later_round else without_overviews(entries)
     claims, resolutions = apply_notes(entries, vocabulary, is_later_round=is_later_round)
     findings = without_recaps(_firmest(without_repeats(claims)))
@@ -64,8 +66,24 @@ def _firmest(claims: list[Entry]) -> list[Entry]:
     )
     if 2 * listed >= len(loose):
         beside_firm = {(id(entry.context), entry.shape) for entry in firm}
-        loose = [entry for entry in loose if (id(entry.context), entry.shape) in beside_firm]
-    return sorted([*firm, *loose], key=lambda entry: entry.line)
+        loose = [
+            entry for entry in loose if (id(entry.context), entry.shape) in beside_firm or _is_listed(entry)
+        ]
+    with_firmer = {id(entry.context) for entry in [*firm, *loose]}
+    apart = [entry for entry in claims if _is_an_unrated_item(entry) and id(entry.context) not in with_firmer]
+    return sorted([*firm, *loose, *apart], key=lambda entry: entry.line)
+
+
+def _is_listed(entry: Entry) -> bool:
+    """Whether it is a heading or a titled item in a section that calls them findings."""
+    context = entry.context
+    return entry.is_titled and context.role == "findings" and context.is_explicit and not context.is_aside
+
+
+def _is_an_unrated_item(entry: Entry) -> bool:
+    """Whether it has a title or a line, in a list such as "Gaps"."""
+    is_listed = entry.shape == "item" and entry.context.role == "findings" and not entry.context.is_vague
+    return is_listed and entry.standing == "fallback" and (entry.is_titled or entry.cites_a_line)
 
 
 def _rate_by_id(findings: list[Entry]) -> None:

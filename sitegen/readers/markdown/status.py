@@ -9,9 +9,9 @@ from sitegen.readers.markdown.words.scales import Status
 
 # Who wrote a value: "_(Author)_ resolved".
 _OPENING_ASIDE = re.compile(r"^[-*_ ]{0,5}(?:\([^()]{1,40}\)[*_ ]{0,4})?")
-
-
+# The space before a new sentence: "It leaks. Fixed in 3f2a1c9".
 _SENTENCE_BREAK = re.compile(r"(?<=[.。])\s(?=[\s*]{0,3}[A-ZА-Я])")
+# A release: "4.2".
 _VERSION = re.compile(r"\d\.\d")
 # What a report of a fix points to: a commit, a pull request, a file, "this pass".
 _OCCASION = re.compile(

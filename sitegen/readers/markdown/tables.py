@@ -13,10 +13,13 @@ from sitegen.readers.markdown.vocabulary import Rating, Vocabulary
 from sitegen.readers.markdown.words.layout import Label
 from sitegen.readers.prose import Block, Field, plain
 
+# What parts a column's heading: "File / line", "Issue and impact".
 _HEAD_PARTS = re.compile(r"[/(（&+,]| and ")
 # A cell that only counts: "3", "**0**", "2 (MEDIUM)", "4/5".
 _COUNT = re.compile(r"\W{0,4}\d{1,5}(?:\W{0,4}$| ?[(（/%])")
+# A cell that only names its row: "3", "#3", "SEC-1", "B".
 _SHORT_ID = re.compile(rf"#?(?!{NO_ID})([\w.–-]{{0,20}}\d[a-z]?|[A-Z])\.?")
+# A cell that opens with an id: "**F1** unbounded size".
 _LEADING_ID = re.compile(rf"\W{{0,3}}(?:{ID})")
 _BLANKS = ("", "none", "n a", "na", "无", "なし", "нет")
 
@@ -40,6 +43,8 @@ def rows_of(table: Block, context: Context, vocabulary: Vocabulary) -> Iterator[
     standing = _standing(labels, severity, title, context)
     if standing == "fallback" and severity is not None and head.cells[severity] in vocabulary.surely_severity:
         standing = "firm" if _mostly([bool(_LEADING_ID.match(cell)) for cell in columns[0]]) else standing
+    if standing == "note" and title is not None and _lists_problems(head.cells[title], context, vocabulary):
+        standing = "fallback"
     leads = [""] * len(rows) if title is None else columns[title]
     headlines = [read_headline(lead, vocabulary) for lead in leads]
     # Among rows with no severity, "P3: billing" is a phase.
@@ -69,8 +74,13 @@ def rows_of(table: Block, context: Context, vocabulary: Vocabulary) -> Iterator[
         yield entry
 
 
+def _lists_problems(heading: str, context: Context, vocabulary: Vocabulary) -> bool:
+    """A column that is called "Finding" needs no severity or place beside it."""
+    return context.role is None and heading in vocabulary.nouns
+
+
 def _is_rated(head: Headline) -> bool:
-    return head.rating is not None and not head.tentative and not head.mention
+    return head.is_surely_rated and not head.mention
 
 
 def _label(cell: str, vocabulary: Vocabulary) -> Label | None:

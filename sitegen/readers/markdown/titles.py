@@ -10,6 +10,7 @@ _AFTER_PLACE = re.compile(
 )
 # "[a.py:3] title".
 _BRACKETED = re.compile(r"\[([^\[\]]{1,200})\] (?=\S)")
+# What joins places: "a.py, b.py and c.py".
 _BETWEEN_PLACES = re.compile(r",? and |[,;、] ?(?![ \d])| [/+&·] ")
 
 

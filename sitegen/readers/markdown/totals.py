@@ -14,13 +14,14 @@ from sitegen.readers.severity import COMMON_WORDS
 Totals = dict[Severity, int]
 
 _WORD = r"(?P<word>P\d|[^\W\d_]{1,13}(?:-[a-z]{2,8}){0,2})"
+# A count after its severity, "High: 2", and one before it, "2 high".
 _SPELLINGS = (
-    re.compile(
-        rf"(?<![\w/-]){_WORD}(?: \w{{5,8}})? ?[:：=] ?(?P<count>\d{{1,4}})(?![\d%]|[./-]\d)"
-    ),  # High: 2
-    re.compile(rf"(?<![\w.#/=-])(?<!: )(?P<count>\d{{1,4}}) ?[个项件×]? ?{_WORD}(?![\w=])"),  # 2 high
+    re.compile(rf"(?<![\w/-]){_WORD}(?: \w{{5,8}})? ?[:：=] ?(?P<count>\d{{1,4}})(?![\d%]|[./-]\d)"),
+    re.compile(rf"(?<![\w.#/=-])(?<!: )(?P<count>\d{{1,4}}) ?[个项件×]? ?{_WORD}(?![\w=])"),
 )
+# The priority in an id: "P2-SEC".
 _CODE_IN_ID = re.compile(r"\b(P[0-4])-[A-Z]{2}")
+# A cell that opens with a count: "**3**", but not "3.5" or "30%".
 _NUMBER = re.compile(r"\W{0,4}(\d{1,4})(?![\d%]|[./-]\d)")
 # Totals of something else: a scanner's, or an earlier round's.
 _OF_SOMETHING_ELSE = re.compile(r"npm|audit`|advisor|previous|prior|предыдущ|\.md\b|上轮|前回", re.IGNORECASE)

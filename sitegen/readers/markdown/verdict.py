@@ -9,10 +9,13 @@ from sitegen.readers.markdown.phrases import words_of
 from sitegen.readers.markdown.vocabulary import Vocabulary
 from sitegen.readers.prose import Outline, first_sentence, plain
 
+# Where a verdict's words end: "Approved, with thanks".
 _CLAUSE_END = re.compile(r"[.!;,:](?=\s|$)|[。；，：—–·(（]| - ")
+# Bold words: "**not ready**".
 _BOLD = re.compile(r"\*\*([^*]{1,200})\*\*")
 # A question with its answer: "Ready for release: No".
 _ANSWERED = re.compile(r"[^.:?—]{1,60}[:?] (no|not yet|with fixes)(?=$|[.,;]| [—–(-])", re.IGNORECASE)
+# What parts a template's choices: "approve | reject".
 _CHOICES = re.compile(r"[|/]| or ")
 _NEGATIONS = frozenset(
     {"not", "no", "cannot", "t", "never", "until", "before", "once", "if", "не", "不", "未"}

@@ -9,7 +9,17 @@ from sitegen.config import Settings
 from sitegen.config import Vocabulary as OwnWords
 from sitegen.model.scales import Severity, worst
 from sitegen.readers.markdown.phrases import LONGEST_TEXT, Phrases, Words, words_of
-from sitegen.readers.markdown.words import layout, scales
+from sitegen.readers.markdown.words import layout, scales, tone
+
+# The past tense, or a test's result: "修正した。", "対応済", "已改为", "PASS".
+_REPORTED = re.compile(r"[済已了]|た(?=$|[\s。（(→])|PASS|[Gg]reen")
+# Where a value's first phrase ends: "High (was Low)", "High — data loss", "High → Low".
+_VALUE_END = re.compile(r"[(（,，;；:：.。—→|\n]| [-–] |->")
+# Where a statement ends: "None. The rest is fine".
+_SENTENCE_END = re.compile(r"[.!;](?=[\s*_]|$)|[。；—，]")
+# What surrounds a word: "🔴 **", "**:".
+_TRIMMINGS = re.compile(r"^[\W_]+|(?<=[^\W_])[\W_]+$")
+_QUALIFIABLE = words_of(layout.QUALIFIABLE_LABELS)
 
 
 class Labels(Phrases[layout.Label]):
@@ -22,9 +32,6 @@ class Labels(Phrases[layout.Label]):
         words = words_of(text)
         is_qualified = len(words) == 2 and words[1] in _QUALIFIABLE and not self._severities.at(words)[0]
         return super().get(text) or (self.at(words, 1)[0] if is_qualified else None)
-
-
-_QUALIFIABLE = words_of(layout.QUALIFIABLE_LABELS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +63,9 @@ class Vocabulary:
         self.looks_back = Phrases({True: layout.LOOKING_BACK})
         self.surely_severity = Phrases({True: layout.SURELY_SEVERITY})
         self._proposal_or_report = Phrases({True: layout.PROPOSAL_OR_REPORT})
-
+        self.worries = Phrases({True: tone.WORRIES})
+        self._complaints = Phrases({True: tone.COMPLAINTS})
+        self._approvals = Phrases({True: tone.APPROVALS})
         self.fillers = Phrases({True: layout.FILLERS})
         self.urgency = Phrases({True: layout.URGENCY})
         self._nothing = Phrases({True: layout.NOTHING})
@@ -108,22 +117,15 @@ class Vocabulary:
             if words[0] in ("none", "nothing") or not self.beyond_fillers(rest):
                 return len(rest) < 12
             return self._names_findings(rest[:7])
-        if not self._nothing_after.trailing(words):
-            return False
-        return len(words) < 16 and self._names_findings(words)
+        return len(words) < 16 and bool(self._nothing_after.trailing(words)) and self._names_findings(words)
+
+    def complains(self, text: str) -> bool:
+        """True of "The pool is never closed", but not of "The pool correctly never blocks"."""
+        return bool(self._complaints.within(text)) and not self._approvals.within(text)
 
     def _names_findings(self, words: Words) -> bool:
         graded = any(len(words[start]) > 1 for _, start, _ in self.severities.spans(words[:3]))
         return graded or any(self.nouns.spans(words))
-
-
-# The past tense, or a test's result: "修正した。", "対応済", "已改为", "PASS".
-_REPORTED = re.compile(r"[済已了]|た(?=$|[\s。（(→])|PASS|[Gg]reen")
-# Where a value's first phrase ends: "High (was Low)", "High — data loss", "High → Low".
-_VALUE_END = re.compile(r"[(（,，;；:：.。—→|\n]| [-–] |->")
-_SENTENCE_END = re.compile(r"[.!;](?=[\s*_]|$)|[。；—，]")
-# What surrounds a word: "🔴 **", "**:".
-_TRIMMINGS = re.compile(r"^[\W_]+|(?<=[^\W_])[\W_]+$")
 
 
 def as_written(words: Words, text: str) -> str:

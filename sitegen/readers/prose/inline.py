@@ -14,15 +14,21 @@ CODE_SPAN = re.compile(r"(``[^\n]{1,400}?``|`[^`]{1,400}`)")
 _LINK = re.compile(r"!?\[((?:[^\[\]]|\[[^\[\]]{0,40}\]){0,300})\]\([^()\s]{0,400}(?: \"[^\"]{0,200}\")?\)")
 # Marks of emphasis, and the tags that stand for them: **, ~~, <b>, <br/>.
 _MARKS = re.compile(r"\*{2,3}|~~|</?(?:b|i|em|strong|summary|details|sub|sup|span|a)(?: [^<>]{0,200})?>")
+# A break in HTML: "<br>", "</p>".
 _BREAK = re.compile(r"<br ?/?>|</?p>")
 # Emphasis that only a pair makes: *word*, _two words_, __two words__ (but __init__ is a name).
 _PAIRED = re.compile(r"(?<![\w*\\])(\*|_|__(?!\w{1,40}__))(?=[^\s*_])([^*_]{1,300})(?<=\S)\1(?![\w*])")
+# Any character that may open markup: the "*" of "*word*".
 _MARKUP = re.compile(r"[*~<\\&\[\ue000]|(?<![^\W_])_")
+# An escaped mark: "\*".
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+# "&amp;", "&#39;".
 _ENTITY = re.compile(r"&#?\w{2,8};")
+# Letters and digits: "fix" in "**fix_**".
 _WORD = re.compile(r"[^\W_]+")
 # The end of a sentence, but not that of "e.g." or "vs.".
 _FULL_STOP = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!\betc)(?<!\bcf)(?<!\.)[.!?](?=\s|$)|[。！？]")
+# Where a long sentence may be cut: "a; b", "a — b".
 _CLAUSE_END = re.compile(r"[;:,](?=\s)| [—–(]| --? |[；：，、（]")
 _HIDDEN = "\ue000"  # Stands for a code span, so that no rule for prose touches it.
 

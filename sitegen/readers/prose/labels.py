@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sitegen.readers.prose.blocks import Block, Outline
 from sitegen.readers.prose.inline import fold
 
+# An emoji before a label: "💡 ".
 _ICON = r"(?:[^\w\s*`\[(<\"'-]{1,3} ?)?"
 # "**Fix:** x", "**Fix**: x", "__Fix__: x", "*Fix:* x", "**Fix** (optional): x".
 _MARKED = re.compile(
@@ -23,6 +24,7 @@ _LOOSE = [
 _NEXT_FIELD = re.compile(
     r"(?:[|·•;；,，.。—–/]| )(?= {0,3}\*\*[^*:：`\n]{1,30}(?:[:：]\*\*|\*\*[:：]))| [|·•] "
 )
+# A remark in a label: "(optional)".
 _ASIDE = re.compile(r"[(（][^()（）]{0,50}[)）]")
 _LONGEST_LINE_OF_FIELDS = 2000
 

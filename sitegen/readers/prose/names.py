@@ -20,10 +20,13 @@ _ROUND = _word(
 )
 # "-r2" or "-v2" after a name. At the start it is a topic's number, and "v1.7" is a release.
 _SHORT_ROUND = re.compile(r"(?<=[^\W_])[-_. ](?:r(\d{1,2})(?=$|[-_ ])|v(\d{1,2})$)", re.IGNORECASE)
+# "follow-up", "recheck", "复审".
 _FOLLOW_UP = _word(r"follow[-_ ]?up|re[-_]?(?:check|review|audit|verify)|delta|复审|复查|再レビュー")
 # "codex", "gpt-5.2", "claude-opus".
 _REVIEWER = _word(rf"(?:{'|'.join(REVIEWERS)})(?:-?\d(?:\.\d)?o?)?(?:-(?:opus|sonnet|haiku))?")
+# What a word leaves when it is cut out: "--" in "login--review".
 _SEPARATORS = re.compile(r"[-_. ]{2,}")
+# "2026-03-31", "20260331".
 _DAY = re.compile(r"20\d\d-?\d\d-?\d\d")
 _GENERIC = frozenset({"", "review", "reviews", "code-review", "code_review"})
 

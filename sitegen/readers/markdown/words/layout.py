@@ -14,7 +14,7 @@ LABELS: dict[Label, str] = {
     "title": """title, finding, issue, problem, summary, defect, bug, concern, vulnerability, gap,
         weakness, 标题, 问题, 发现, 問題, 指摘, 指摘事項, 問題点, 見つけたこと, 概要, タイトル,
         проблема, находка, замечание, название, суть,
-        título, problema, hallazgo,
+        título, problema, hallazgo, incidencia,
         제목, 문제, 문제점, 이슈, 발견 사항""",
     "description": """description, detail, what, what s wrong, observation, comment, explanation, claim,
         issue description, 描述, 问题描述, 说明, 详情, 现象, 内容, 指摘内容, 説明, 詳細,
@@ -97,9 +97,9 @@ SURELY_SEVERITY = "severity, sev, 严重度, 严重性, 严重程度, 重大度,
 QUALIFIABLE_LABELS = "severity, priority, location, file, component, line, fix, status, verdict"
 
 FINDING_NOUNS = """finding, issue, problem, bug, defect, concern, vulnerability, vulnerabilities,
-    weakness, weaknesses, 问题, 发现, 缺陷, 漏洞, 問題, 指摘, 課題, 所見,
-    находка, обнаружено, замечание, проблема, дефект, hallazgo, problema,
-        문제, 문제점, 이슈, 버그, 취약점, 발견 사항, 발견사항, 지적 사항, 미해결 사항"""
+    weakness, weaknesses, 问题, 发现, 發現, 缺陷, 漏洞, 問題, 指摘, 課題, 所見,
+    находка, обнаружено, замечание, проблема, дефект, hallazgo, problema, incidencia,
+    문제, 문제점, 이슈, 버그, 취약점, 발견 사항, 발견사항, 지적 사항, 미해결 사항"""
 
 Role = config.Section | Literal["earlier", "checks", "plan", "summary"]
 # Where a heading holds words of several, the first of these wins.
@@ -145,19 +145,23 @@ SECTIONS: dict[Role, str] = {
     "findings": f"""{FINDING_NOUNS}, review comment, residual, what i found, what we found,
         what is missing, what s missing,
         what is wrong, what s wrong, needs improvement, areas for improvement, areas of improvement,
-        gap, misses, flaw, shortcoming, inconsistencies, discrepancies, inconsistencia,
+        fix list, to fix, needs attention, needs fixing, missing or weak, gap, misses, flaw,
+        shortcoming, inconsistencies, discrepancies, inconsistencia,
         缺口, 見つけた点, 待改进, 不足之处, 改善点, 改善余地, 懸念, недостатки, недочёты""",
     "resolved": """fixes applied, fixes made, applied fixes, found and fixed, found and resolved,
-        fixed during review, fixed during the review, fixed in this review""",
+        fixed during review, fixed during the review, fixed in this review,
+        fixed in this round, fixed in this pass""",
 }
 # What may stand beside a severity or a section's name without changing what it says.
 FILLERS = """severity, priority, risk, item, fix, fixes, change, note, improvement, observation, comment,
-    found, new, identified, other, additional, remaining, open, release, merge, before, to, the, a, and,
+    found, detected, new, identified, other, additional, remaining, open, release, merge,
+    before, to, the, a, and,
     or, of, by, for, all, code, review, reviewer, executive, final, detailed, list, must, should,
     consider, only, total, confirmed, potential, very, tier, round,
     级, 级别, 优先级, 风险, 项, 个, 条, 清单, 列表, 的, 性, 程度, 度, 事項, 点, 件, な, 優先度, 重要度,
     優先, リスク, 一覧, уровень, приоритет, риск, и, новые,
-    prioridad, severidad, riesgo, de, y, mejora"""
+    prioridad, severidad, riesgo, de, y, mejora,
+    detectado, detectada, encontrado, encontrada, identificado"""
 # What a heading says after a severity where it names a group: "P1 — fix before release".
 URGENCY = """must, should, fix, before, block, blocking, blocker, immediate, immediately, soon, later,
     now, urgent, recommended, consider, worth, polish, cleanup, sprint, when, address, required, release,
@@ -172,7 +176,7 @@ NOTHING = """no, none, nothing, n a, zero, 0, not applicable, did not find, i di
     无, 未发现, 没有, 暂无, 無, なし, 特になし, 該当なし,
     нет, отсутствуют, не найдено, не обнаружено, не выявлено,
     ninguno, ninguna, sin, no hay,
-        없음, 해당 없음"""
+    없음, 해당 없음"""
 NOTHING_AFTER = "none, なし, ありません, 無し, 无, нет, не найдено, не обнаружено, не выявлено, отсутствуют"
 
 Kind = Literal["review", "recheck", "index", "template", "companion"]
