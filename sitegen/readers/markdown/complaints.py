@@ -23,7 +23,7 @@ def trust_complaints(entries: list[Entry], vocabulary: Vocabulary) -> None:
 
 def _is_unclaimed(entry: Entry) -> bool:
     head = entry.head
-    return entry.standing == "note" and not (head.ticked or head.status or head.mention)
+    return entry.standing == "note" and not (head.ticked or head.mention or head.status not in (None, "open"))
 
 
 def _are_complaints(group: list[Entry], vocabulary: Vocabulary) -> bool:
@@ -40,4 +40,5 @@ def _are_complaints(group: list[Entry], vocabulary: Vocabulary) -> bool:
 
 def _complains(entry: Entry, vocabulary: Vocabulary) -> bool:
     """A heading must do so itself: the prose under any topic has such words."""
-    return vocabulary.complains(entry.head.title if entry.shape == "heading" else entry.lead)
+    opening = entry.head.title if entry.shape == "heading" else entry.lead
+    return entry.head.status == "open" or vocabulary.complains(opening)

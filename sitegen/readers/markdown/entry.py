@@ -8,7 +8,7 @@ from sitegen.readers.markdown.headline import Headline
 from sitegen.readers.markdown.sections import Context
 from sitegen.readers.markdown.vocabulary import Rating
 from sitegen.readers.markdown.words.layout import Label
-from sitegen.readers.markdown.words.scales import Status
+from sitegen.readers.markdown.words.scales import ID_LETTERS, Status
 from sitegen.readers.prose import Block, Field, locations_in
 
 Shape = Literal["heading", "paragraph", "item", "row"]
@@ -19,6 +19,8 @@ Shape = Literal["heading", "paragraph", "item", "row"]
 #   note      it is not, but it may say what became of one
 Standing = Literal["firm", "loose", "fallback", "note"]
 
+# The letter of "H2", "M-01" or "SEC-C01".
+_ID_LETTER = re.compile(r"(?:[A-Z][A-Z\d]{0,9}-)?([A-Z])-?\d{1,3}")
 # The parts of an id: "H" and "01" in "H-01".
 _ID_PARTS = re.compile(r"\d+|[^\W\d_]+")
 
@@ -66,6 +68,14 @@ class Entry:
         """Whether its fields are two of: what is wrong, where, and what to do."""
         parts: list[tuple[Label, ...]] = [("title", "description", "rating"), ("location",), ("fix",)]
         return sum(bool(self.labelled(*labels)) for labels in parts) >= 2
+
+
+def scale_letters(entries: list[Entry]) -> dict[Entry, str]:
+    """The letters of their ids, where those form a scale: C1, H1, L1. C1 to C9 alone may just be "code"."""
+    matches = ((entry, _ID_LETTER.fullmatch(entry.head.stated_id or "")) for entry in entries)
+    letters = {entry: match[1] for entry, match in matches if match}
+    used = set(letters.values())
+    return letters if used <= ID_LETTERS.keys() and used & {"H", "M", "L"} else {}
 
 
 def key_of(stated_id: str) -> tuple[str, ...]:

@@ -44,7 +44,7 @@ VALUE_END = re.compile(r"[(（]")
 GAP = re.compile(
     r"(?:\[[ xX]\]|:[a-z_]{3,20}:|[^\w`\[(（【\"'“«「#§@$<./-]|[-./](?![\w./-])|--(?= )|_(?=\W))*"
 )
-_SEPARATOR = r"[:：|·—–→]|\s-{1,2}\s|\*\*|[.。](?:\s|$)"
+_SEPARATOR = r"[:：|·—–→]|\s-{1,2}\s|\*\*|~~|[.。](?:\s|$)"
 # Up to three words that stand alone: "HIGH" in "HIGH: title".
 PHRASE = re.compile(rf"(\w[\w/ -]{{0,28}}?) ?(?={_SEPARATOR}|[(（\[,]|$)")
 # A severity that needs no separator: "P1 title", "HIGH title".

@@ -1,16 +1,9 @@
 """Corrects an entry's standing by the entries around it."""
 
-import re
-from dataclasses import replace
-from itertools import pairwise
-
 from sitegen.readers.markdown.entry import Entry, key_of
 from sitegen.readers.markdown.repeats import grouped
 from sitegen.readers.markdown.vocabulary import Vocabulary
 from sitegen.readers.prose import locations_in
-
-# An item that opens with its own place: "**`a.py:3`** — prose".
-_BOLD_PLACE = re.compile(r"\*\*`[^`\s]{1,200}:\d")
 
 
 def weigh_within_groups(entries: list[Entry], vocabulary: Vocabulary) -> None:
@@ -22,13 +15,6 @@ def weigh_within_groups(entries: list[Entry], vocabulary: Vocabulary) -> None:
     _drop_dividers(entries)
     _trust_index(entries)
     _keep_unclosed_rows_open(entries)
-
-
-def weigh_against_findings(entries: list[Entry]) -> None:
-    """By its likeness to the entries that are surely findings."""
-    _trust_siblings(entries)
-    _trust_new_places(entries)
-    _trust_numbering(entries)
 
 
 def without_recaps(findings: list[Entry]) -> list[Entry]:
@@ -119,43 +105,3 @@ def _keep_unclosed_rows_open(entries: list[Entry]) -> None:
             for row in table:
                 if not row.labelled("status")[0].value.startswith("✅"):
                     row.head.status = row.head.status or "open"
-
-
-def _trust_new_places(entries: list[Entry]) -> None:
-    """A follow-up that opens with a line of code which no finding cites restates none of them."""
-    placed = [entry for entry in entries if entry.context.role == "plan" and _BOLD_PLACE.match(entry.lead)]
-    firm = [entry for entry in entries if entry.standing == "firm"] if placed else []
-    if any(_BOLD_PLACE.match(entry.lead) for entry in firm):
-        cited = {line for entry in firm for line in _lines_cited(entry)}
-        for entry in placed:
-            entry.standing = "firm" if cited.isdisjoint(_lines_cited(entry)) else entry.standing
-
-
-def _trust_numbering(entries: list[Entry]) -> None:
-    """A list that goes on counting where a list of findings stopped holds more of them."""
-    for before, after in pairwise(grouped(entry for entry in entries if entry.shape == "item")):
-        last, first = before[-1], after[0]
-        is_counted = last.standing != "note" and (last.head.number or "").isdecimal()
-        if is_counted and first.head.number == str(int(last.head.number or 0) + 1) and not first.context.role:
-            for entry in after:
-                if entry.standing == "note" and not (entry.head.ticked or entry.head.status):
-                    entry.standing, entry.context = last.standing, replace(last.context, rating=None)
-
-
-def _lines_cited(entry: Entry) -> set[tuple[str, int | None]]:
-    return {(place.path.rpartition("/")[2], place.line) for place in locations_in(entry.lead[:400])}
-
-
-def _trust_siblings(entries: list[Entry]) -> None:
-    """Where findings have ids, an entry of their shape with a new id and a place or problem is one more."""
-    firm = [entry for entry in entries if entry.standing == "firm" and entry.head.stated_id]
-    shapes = {(entry.shape, entry.head.bold) for entry in firm if entry.shape != "row"}
-    taken = {key_of(entry.head.stated_id or "") for entry in firm}
-    for entry in entries:
-        head, role = entry.head, entry.context.role
-        if not head.stated_id or head.status or head.ticked or head.mention or role not in (None, "plan"):
-            continue
-        if (entry.shape, head.bold) in shapes and key_of(head.stated_id) not in taken:
-            opening = f"{entry.lead[:200]}\n{entry.text[:200] if role is None else ''}"
-            if entry.labelled("title") or any(place.line for place in locations_in(opening)):
-                entry.standing = "firm"

@@ -67,7 +67,7 @@ def _is_a_note_on(entry: Entry, subject: Entry) -> bool:
     if entry.context.role == "earlier" or are_alike(entry, subject):
         return entry.shape != "heading" or subject.shape == "heading" or entry.context.role == "earlier"
     if not entry.head.stated_id:
-        return entry.standing == "note" and entry.shape != "row"
+        return entry.standing == "note" and entry.shape in ("item", "paragraph")
     if entry.standing != "firm":
         return True
     if entry.labelled("severity", "location") and entry.shape != "row":

@@ -56,7 +56,9 @@ class Scan:
         if is_title and not (entry.labelled("severity") and entry.is_laid_out_as_finding):
             return inner
         if entry.standing == "note":
-            return [entry, *inner] if head.stated_id or (head.number and entry.text) else inner
+            # Its neighbours may yet show it to be a finding.
+            is_open_to_doubt = head.stated_id or (head.number and entry.blocks) or entry.labelled("location")
+            return [entry, *inner] if is_open_to_doubt else inner
         if headings.take_opening_marks(entry, inner, vocabulary):
             return [entry]
         return inner if headings.is_group(entry, inner, vocabulary, is_marked=is_marked) else [entry]

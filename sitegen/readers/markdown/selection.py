@@ -1,20 +1,17 @@
 """Chooses among the entries, so that each problem counts once however often the review restates it."""
 
-import re
 from dataclasses import dataclass
 
 from sitegen.model import Resolution
 from sitegen.readers.markdown.complaints import trust_complaints
-from sitegen.readers.markdown.entry import Entry, Standing
-from sitegen.readers.markdown.neighbours import weigh_against_findings, weigh_within_groups, without_recaps
+from sitegen.readers.markdown.entry import Entry, Standing, scale_letters
+from sitegen.readers.markdown.neighbours import weigh_within_groups, without_recaps
 from sitegen.readers.markdown.notes import apply_notes
 from sitegen.readers.markdown.overview import without_overviews
+from sitegen.readers.markdown.peers import weigh_against_findings
 from sitegen.readers.markdown.repeats import without_repeats
 from sitegen.readers.markdown.vocabulary import Rating, Vocabulary
 from sitegen.readers.markdown.words.scales import ABOVE_CRITICAL, ID_LETTERS, THEN_HIGH
-
-# The letter of "H2", "M-01" or "SEC-C01".
-_ID_LETTER = re.compile(r"(?:[A-Z][A-Z\d]{0,9}-)?([A-Z])-?\d{1,3}")
 
 
 @dataclass(frozen=True)
@@ -75,9 +72,10 @@ def _firmest(claims: list[Entry]) -> list[Entry]:
 
 
 def _is_listed(entry: Entry) -> bool:
-    """Whether it is a heading or a titled item in a section that calls them findings."""
+    """Whether it is a heading in a section such as "Gaps", or a titled item in one such as "Findings"."""
     context = entry.context
-    return entry.is_titled and context.role == "findings" and context.is_explicit and not context.is_aside
+    is_titled = entry.shape == "heading" or (entry.head.bold and context.is_explicit)
+    return is_titled and context.role == "findings" and not (context.is_vague or context.is_aside)
 
 
 def _is_an_unrated_item(entry: Entry) -> bool:
@@ -87,14 +85,9 @@ def _is_an_unrated_item(entry: Entry) -> bool:
 
 
 def _rate_by_id(findings: list[Entry]) -> None:
-    """C1, H1 and L1 are severities where the ids form a scale. C1 to C9 alone may just be "code"."""
-    letters = {entry: _ID_LETTER.fullmatch(entry.head.stated_id or "") for entry in findings}
-    used = {match[1] for match in letters.values() if match}
-    if not used <= ID_LETTERS.keys() or not used & {"H", "M", "L"}:
-        return
-    for entry, match in letters.items():
-        if match and not entry.rating:
-            entry.head.rating = Rating(ID_LETTERS[match[1]], match[1])
+    for entry, letter in scale_letters(findings).items():
+        if not entry.rating:
+            entry.head.rating = Rating(ID_LETTERS[letter], letter)
 
 
 def _rank_grades(findings: list[Entry]) -> None:

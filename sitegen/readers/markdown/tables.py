@@ -14,7 +14,7 @@ from sitegen.readers.markdown.words.layout import Label
 from sitegen.readers.prose import Block, Field, plain
 
 # What parts a column's heading: "File / line", "Issue and impact".
-_HEAD_PARTS = re.compile(r"[/(（&+,]| and ")
+_HEAD_PARTS = re.compile(r"[/(（&+,与與]| (?:and|и|y) ")
 # A cell that only counts: "3", "**0**", "2 (MEDIUM)", "4/5".
 _COUNT = re.compile(r"\W{0,4}\d{1,5}(?:\W{0,4}$| ?[(（/%])")
 # A cell that only names its row: "3", "#3", "SEC-1", "B".
@@ -43,8 +43,8 @@ def rows_of(table: Block, context: Context, vocabulary: Vocabulary) -> Iterator[
     standing = _standing(labels, severity, title, context)
     if standing == "fallback" and severity is not None and head.cells[severity] in vocabulary.surely_severity:
         standing = "firm" if _mostly([bool(_LEADING_ID.match(cell)) for cell in columns[0]]) else standing
-    if standing == "note" and title is not None and _lists_problems(head.cells[title], context, vocabulary):
-        standing = "fallback"
+    if standing == "note" and title is not None and context.role is None:
+        standing = "fallback" if _lists_problems(head.cells[title], columns[title], vocabulary) else standing
     leads = [""] * len(rows) if title is None else columns[title]
     headlines = [read_headline(lead, vocabulary) for lead in leads]
     # Among rows with no severity, "P3: billing" is a phase.
@@ -74,9 +74,12 @@ def rows_of(table: Block, context: Context, vocabulary: Vocabulary) -> Iterator[
         yield entry
 
 
-def _lists_problems(heading: str, context: Context, vocabulary: Vocabulary) -> bool:
-    """A column that is called "Finding" needs no severity or place beside it."""
-    return context.role is None and heading in vocabulary.nouns
+def _lists_problems(heading: str, cells: list[str], vocabulary: Vocabulary) -> bool:
+    """A column called "Finding", or one of sentences under "Defect and cure", needs no severity beside it."""
+    if heading in vocabulary.nouns:
+        return True
+    names_one = vocabulary.nouns.within(heading) or vocabulary.worries.within(heading)
+    return bool(names_one) and _mostly([len(words_of(cell)) > 5 for cell in cells])
 
 
 def _is_rated(head: Headline) -> bool:

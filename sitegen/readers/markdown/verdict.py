@@ -87,14 +87,15 @@ def _verdict_in(value: str, vocabulary: Vocabulary, *, sure: bool) -> tuple[Verd
 
 
 def _in_tables(outline: Outline, vocabulary: Vocabulary) -> Iterator[tuple[Verdict, str] | None]:
-    """A "Verdict" column beside a column of reviewers, if all of its rows agree."""
-    for block in (
-        block for section in outline.top.walk() for block in section.blocks if block.kind == "table"
-    ):
-        head, *rows = block.children
+    """A "Verdict" column beside a column of reviewers or under "Verdict", if all of its rows agree."""
+    blocks = ((section, block) for section in outline.top.walk() for block in section.blocks)
+    for section, table in (pair for pair in blocks if pair[1].kind == "table"):
+        head, *rows = table.children
         labels = [vocabulary.labels.get(cell) for cell in head.cells]
         if "verdict" in labels and (
-            "reviewer" in labels or "review" in vocabulary.kinds.within(head.cells[0])
+            "reviewer" in labels
+            or "review" in vocabulary.kinds.within(head.cells[0])
+            or vocabulary.labels.get(section.title) == "verdict"
         ):
             cells = (row.cells[labels.index("verdict")] for row in rows)
             found = [_verdict_in(cell, vocabulary, sure=False) for cell in cells]

@@ -140,3 +140,53 @@ def test_unread_findings_never_look_clean(body, is_clean):
 
 def test_an_undated_review_whose_findings_were_not_read_is_no_document():
     assert codes(review("# Review\n\n## Findings\n\nThe pool is never closed.")) == ["no-findings"]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "count"),
+    [
+        ("Failure and cure", "The pool leaks one connection on each retry", 1),
+        ("问题与影响", "连接池在每次重试时泄漏", 1),
+        ("Issue tracker", "The pool", 0),
+        ("Design", "The pool holds ten connections for each tenant", 0),
+    ],
+)
+def test_a_column_of_sentences_that_names_a_problem_holds_findings(column, cell, count):
+    assert len(titles(f"## Storage\n\n| Topic | {column} |\n|-|-|\n| Pool | {cell} |")) == count
+
+
+@pytest.mark.parametrize(("letters", "severities"), [("HML", ["high", "medium", "low"]), ("ABC", [])])
+def test_items_whose_ids_form_a_scale_are_findings_under_any_topic(letters, severities):
+    items = "\n".join(f"- **{letter}1.** Part {letter} was looked at." for letter in letters)
+    assert [severity for (severity,) in found(f"## Storage\n\n{items}", "severity")] == severities
+
+
+@pytest.mark.parametrize(
+    ("sibling", "expected"),
+    [
+        (f"## {STALE}\n\nLocation: `b.py:9`\n\nText.", [(STALE, "open")]),
+        (f"## 2. {STALE} — fixed\n\n**Fix applied:** It is cleared.", [(STALE, "fixed")]),
+        ("## The cache\n\nLocation: `b.py`\n\nText.", []),
+    ],
+)
+def test_a_heading_beside_findings_is_one_if_it_has_a_line_or_a_fix(sibling, expected):
+    body = f"## 1. P1: {LEAK}\n\nText.\n\n{sibling}"
+    assert found(body, "title", "status") == [(LEAK, "open"), *expected]
+
+
+def test_a_numbered_heading_that_is_done_closes_no_finding_of_its_number():
+    body = f"## Findings\n\n### 1. High: {LEAK}\n\nText.\n\n## Features\n\n### 1. Login — done\n\nText."
+    assert found(body, "title", "status") == [(LEAK, "open")]
+
+
+def test_a_struck_severity_still_rates_its_finding():
+    heading = f"B-01 | ~~HIGH~~ | ~~{LEAK}~~ — **RESOLVED**"
+    assert found(f"## Issues\n\n### {heading}\n\nText.", "severity", "title", "status") == [
+        ("high", LEAK, "fixed")
+    ]
+
+
+@pytest.mark.parametrize(("second", "verdict"), [("FAIL", "request_changes"), ("PASS", None)])
+def test_a_table_under_verdict_gives_one_if_its_rows_agree(second, verdict):
+    table = f"| Part | Verdict |\n|-|-|\n| Pool | FAIL |\n| Cache | {second} |"
+    assert dated(f"## Verdict\n\n{table}").verdict == verdict

@@ -80,7 +80,7 @@ LABELS: dict[Label, str] = {
     # What may hold a verdict, and may hold prose.
     "result": """overall, outcome, result, decision, conclusion, assessment, overall assessment,
         overall status, overall result, final status, review status, final assessment,
-        final recommendation, sign off, gate, 结论, 总体结论, 结果, 結論, 結果, 総評,
+        final recommendation, sign off, gate, 结论, 总体结论, 决策, 结果, 結論, 結果, 総評,
         итог, вывод, заключение, решение, результат, resultado, 결론, 결과""",
     "branch": "branch, 分支, ブランチ, ветка, rama",
     "commit": """commit, sha, head, reviewed sha, reviewedsha, reviewed commit, commit reviewed, head sha,
@@ -159,7 +159,7 @@ FILLERS = """severity, priority, risk, item, fix, fixes, change, note, improveme
     or, of, by, for, all, code, review, reviewer, executive, final, detailed, list, must, should,
     consider, only, total, confirmed, potential, very, tier, round,
     级, 级别, 优先级, 风险, 项, 个, 条, 清单, 列表, 的, 性, 程度, 度, 事項, 点, 件, な, 優先度, 重要度,
-    優先, リスク, 一覧, уровень, приоритет, риск, и, новые,
+    改善, 優先, リスク, 一覧, уровень, приоритет, риск, и, новые,
     prioridad, severidad, riesgo, de, y, mejora,
     detectado, detectada, encontrado, encontrada, identificado"""
 # What a heading says after a severity where it names a group: "P1 — fix before release".
