@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from sitegen.analysis.redaction.scan import Scan, Span
 from sitegen.analysis.redaction.stand_ins import stands_in
 
-_NAME_WORDS = (b"pass", b"pwd", b"secret", b"token", b"key", b"credential", b"auth")
+_NAME_WORDS = ("pass", "pwd", "secret", "token", "key", "credential", "auth")
 _BARE = r"""[^\s"'`,;<>()\[\]{}\\|\x80-\U0010ffff]"""
 _REST_OF_VALUE = re.compile(f"{_BARE}*+")
 # From the telling word of a name to the end of its value: `PASSWORD_PROD = "hunter2"`, `token: 3f9a`.
@@ -51,7 +51,7 @@ _VARIABLE = re.compile(r"[A-Z]+(?:_[A-Z]+)+")
 _REFERENCE = re.compile(r"[*&!]?[A-Za-z_$][\w$]{0,30}(?:(?:\??\.|->|::)[A-Za-z_$][\w$]{0,40})+[!?]?|[*&]\w+")
 # A name in code, which has a digit only at the end of a word: "savedPwd", "sha256_hex", "base64Token".
 _IDENTIFIER = re.compile(r"_*+(?:[A-Za-z][a-z]++(?:64|256|32|512|8)?[_-]?|[A-Z]++_?|v\d)++")
-# An expression, or a file and line: "a == b", "hash(x)", "auth.go:35".
+# An expression, or a file and line: "a == ", "hash(x)", "auth.go:35".
 _CODE = re.compile(r"[\s(\[]|=[^=]|\.[a-z]{1,4}(?::\d[\d,-]{0,20})?\Z")
 _NAMES_A_SECRET = re.compile(r"pass|pwd|secret|token|key|hash", re.IGNORECASE)
 _RANDOM = re.compile(r"(?=[A-Za-z+/]{0,40}\d)(?=\d{0,40}[A-Za-z])[A-Za-z0-9+/]{20}")

@@ -26,7 +26,7 @@ _NOBODY = re.compile(r"Shared|Public|Default|linuxbrew|index|.*\.(?:html?|php|as
 
 
 def find_homes(scan: Scan) -> Iterator[Span]:
-    for word, pattern in ((b"home", _HOME), (b"users", _USERS)):
+    for word, pattern in (("home", _HOME), ("users", _USERS)):
         if word not in scan.folded:
             continue
         for match in scan.matches(word, pattern):
@@ -35,5 +35,5 @@ def find_homes(scan: Scan) -> Iterator[Span]:
             is_home = top and (top["drive"] or match[0].startswith(("home", "Users")))
             if top and is_home and not _NOBODY.fullmatch(match["name"]):
                 yield Span(top.start(), match.end(), "home")
-        for match in scan.matches(b"-" + word + b"-", _FLATTENED):
+        for match in scan.matches("-" + word + "-", _FLATTENED):
             yield Span(*match.span(), "home")

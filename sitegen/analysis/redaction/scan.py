@@ -20,10 +20,10 @@ class Scan:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        # One byte for each character, so that positions agree.
-        self.folded = text.encode("ascii", "replace").lower()
+        # Only ASCII is folded, so that positions agree.
+        self.folded = (text if text.isascii() else text.encode("ascii", "replace").decode()).lower()
 
-    def matches(self, word: bytes, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+    def matches(self, word: str, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """Each match of the pattern that starts where the lower-case word does, in any case."""
         at = self.folded.find(word)
         while at >= 0:

@@ -65,7 +65,7 @@ _LONGEST_KEY = 16_000
 
 
 def find_tokens(scan: Scan) -> Iterator[Span]:
-    runs = scan.folded.translate(_AS_RUNS) + b" "
+    runs = scan.folded.encode().translate(_AS_RUNS) + b" "
     at = runs.find(_LONG_RUN)
     while at >= 0:
         end = runs.find(b" ", at)
@@ -83,7 +83,7 @@ def _is_random(body: str) -> bool:
 
 def find_private_keys(scan: Scan) -> Iterator[Span]:
     """Whole keys and those cut off at either end. An edge that is only talked about is no key."""
-    if b"private key" not in scan.folded:
+    if "private key" not in scan.folded:
         return
     text = scan.text
     edges = list(_EDGE.finditer(text))
