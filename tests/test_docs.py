@@ -234,7 +234,7 @@ LIMITS = {
     "Marks in one paragraph": "model.markdown_cost.MAX_PARAGRAPH_MARKS",
     "Characters in one block": "render.markdown.code.MAX_CODE",
     "Characters in one line": "render.markdown.code.MAX_LINE",
-    "Characters of code": "render.markdown.blocks.MAX_COLOURED",
+    "Characters of code": "render.markdown.code.MAX_COLOURED",
 }
 UNITS = {"": 1, "KiB": 2**10, "MiB": 2**20}
 

@@ -1,10 +1,11 @@
 """What analysis needs of each finding's text. It is worked out beside the reading, and cached with it."""
 
 import sys
+from functools import lru_cache
 
 from sitegen.analysis.matching.profile import FindingTerms, terms_in
 from sitegen.analysis.security import is_about_security
-from sitegen.model import Finding
+from sitegen.model import Candidate, Finding, Origin
 
 
 def pack_traits(finding: Finding) -> str:
@@ -29,3 +30,13 @@ class Traits:
     def is_about_security(self, finding: Finding) -> bool:
         known = self._security.get(finding.id)
         return is_about_security(finding) if known is None else known
+
+    def names_security(self, finding: Finding) -> bool:
+        """By title and category alone, and not by a word in passing in a long description."""
+        return self.is_about_security(finding) and _names_security(finding.title, finding.category)
+
+
+@lru_cache(maxsize=4096)
+def _names_security(title: str, category: str | None) -> bool:
+    heading = Candidate(id="", title=title, category=category, severity="unknown", origin=Origin(path=""))
+    return is_about_security(heading)

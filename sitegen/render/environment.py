@@ -6,26 +6,17 @@ from typing import Any
 from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from jinja2.runtime import Context
 
 from sitegen.analysis.phrases import counted
 from sitegen.model import Claim, Snippet, urls
 from sitegen.model.scales import ISSUE_STATES, SEVERITIES, SEVERITY_RANK
 from sitegen.render import markdown, words
 from sitegen.render.page import Data, Frame, Page
+from sitegen.render.quick_jinja import QuickEnvironment
 from sitegen.render.reports import render_report
 from sitegen.resources import resource_folder
 
 _current: ContextVar[tuple[str, Frame]] = ContextVar("page")
-
-
-class _DirectCalls(Context):
-    """Calls without asking each callable whether it wants the context. None of ours does."""
-
-    def call(
-        self, function: Any, /, *args: Any, _loop_vars: Any = None, _block_vars: Any = None, **named: Any
-    ) -> Any:
-        return function(*args, **named)
 
 
 def render(frame: Frame, page: Page | Data) -> bytes:
@@ -70,7 +61,7 @@ def _unshown_code(claim: Claim, beside: Claim | None = None) -> list[Snippet]:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
+    environment = QuickEnvironment(
         loader=FileSystemLoader(resource_folder("templates")),
         autoescape=True,
         undefined=StrictUndefined,
@@ -78,7 +69,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.context_class = _DirectCalls
     environment.filters.update(
         prose=markdown.render_text,
         inline=markdown.render_title,

@@ -58,7 +58,7 @@ class Eligibility:
     """Judges each finding once, though it stands in its run's plan and in the overall one."""
 
     def __init__(self, runs: Iterable[Run], traits: Traits) -> None:
-        self._traits = traits
+        self.traits = traits
         self._known: dict[tuple[str, bool], Assignment] = {}
         self._said: dict[str, Assignment] = {}
         for run in runs:
@@ -73,7 +73,7 @@ class Eligibility:
             return WITHHELD
         key = (finding.id, severity == "critical")
         if key not in self._known:
-            self._known[key] = self._stated(finding) or _by_rule(finding, self._traits, is_critical=key[1])
+            self._known[key] = self._stated(finding) or _by_rule(finding, self.traits, is_critical=key[1])
         return self._known[key]
 
     def _stated(self, finding: Finding) -> Assignment | None:

@@ -1,13 +1,11 @@
 """One problem as the planner sees it, and the order of such problems."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from sitegen.analysis.phrases import counted
 from sitegen.analysis.plan.eligibility import WITHHELD, Assignment, Eligibility
-from sitegen.analysis.security import is_about_security
-from sitegen.model import Candidate, Finding, History, Issue, Origin, Recommendation, Run
+from sitegen.model import Finding, History, Issue, Recommendation, Run
 from sitegen.model.dates import moment
 from sitegen.model.scales import SEVERITY_RANK, Severity
 
@@ -49,7 +47,7 @@ def work_in_run(run: Run, findings: Iterable[Finding], eligibility: Eligibility)
             finding=lead,
             path=lead.locations[0].path if lead.locations else None,
             regressed=issue in back,
-            on_security=_names_security(lead.title, lead.category),
+            on_security=eligibility.traits.names_security(lead),
             agents=len({agent for finding in same for agent in finding.agents}) or 1,
         )
 
@@ -79,7 +77,7 @@ def work_in_history(history: History, issues: Iterable[Issue], eligibility: Elig
             finding=lead,
             path=issue.path,
             regressed=issue.regressed,
-            on_security=_names_security(lead.title, lead.category),
+            on_security=eligibility.traits.names_security(lead),
             agents=len(issue.agents) or 1,
             runs=len({run_of.get(finding) for finding in issue.findings}),
             days=days,
@@ -119,13 +117,6 @@ def reasons(work: Work) -> list[str]:
     if work.days:
         found.append(f"first seen {counted(work.days, 'day')} before the newest run")
     return found
-
-
-@lru_cache(maxsize=65536)
-def _names_security(title: str, category: str | None) -> bool:
-    """By these two alone: a word in passing in a long description is no cause to go first."""
-    heading = Candidate(id="", title=title, category=category, severity="unknown", origin=Origin(path=""))
-    return is_about_security(heading)
 
 
 def _confidence(finding: Finding | None) -> int:

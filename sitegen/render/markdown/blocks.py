@@ -5,10 +5,9 @@ from xml.etree.ElementTree import Element, SubElement
 
 from markdown_it.token import Token
 
-from sitegen.render.markdown.code import highlight
+from sitegen.render.markdown.code import MAX_COLOURED, highlight
 from sitegen.render.markdown.tree import BARE, Html, Tree, scrolling_table
 
-MAX_COLOURED = 64_000  # Characters of code in one text. What follows has no colours.
 # The box that opens a task: "[ ] ", "[x] ".
 _TASK = re.compile(r"\[([ xX])\][ \t]+")
 # The line that makes a quote an alert: "[!WARNING]".

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # Some lexers' time grows with the square of the text or of a line. Past these, code has no colours.
 MAX_CODE = 8_000
 MAX_LINE = 400
+MAX_COLOURED = 64_000  # Characters of code in one text. What follows has no colours.
 # Classes that would double the bytes for little or no colour, or would paint a cut-off snippet red.
 _UNCOLOURED = frozenset({"", "w", "n", "nx", "x", "p", "o", "err"})
 

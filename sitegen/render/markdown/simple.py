@@ -1,11 +1,13 @@
-"""A short cut for most of what reviewers write: words, code spans and plain bold.
+"""A short cut for most of what reviewers write: words, code, plain bold and flat lists.
 
 Each function gives what the converter would, byte for byte, or None. A property test holds them to that.
 """
 
 import re
+from itertools import zip_longest
 
 from sitegen.render.markdown.characters import escape
+from sitegen.render.markdown.code import MAX_COLOURED, highlight
 from sitegen.render.markdown.lines import mark_breaks
 
 # A code span: `x`, ``a ` b``.
@@ -21,6 +23,8 @@ _OTHER_MARKUP = ("\\", "](", "~~", "://", "www.", "   \n", "<br", "<BR")
 # The start of a line that may open a block, or of a blank one that isn't empty: "- ", "1. ", "#", "```".
 _BLOCK_START = re.compile(r"\n(?: ++\n| *+(?:[^\S\n]|[-+=_#>|:~<\[]|```|\*(?!\*[^\s*])|\d++[.)](?!\S)))")
 _BLANK_LINES = re.compile(r"\n\n+")
+# Code between two plain fences, with no other in it: "```python\nx = 1\n```".
+_FENCE = re.compile(r"```(?<![^\n]```)([\w+#.-]*+)\n((?:[^`]++|`(?!``))++)(?<=\n)```(?![^\n])")
 
 
 def simple_spans(text: str) -> str | None:
@@ -42,19 +46,37 @@ def simple_spans(text: str) -> str | None:
     return html
 
 
-def simple_paragraphs(text: str) -> str | None:
-    """The HTML of a text that has no block but paragraphs."""
-    if _BLOCK_START.search("\n" + text):
-        return None
+def simple_blocks(text: str) -> str | None:
+    """The HTML of a text that has only paragraphs, fenced code at the margin, and lists of one-line items."""
+    parts = _FENCE.split(text) if "```" in text and len(text) <= MAX_COLOURED else [text]
     html = []
-    for paragraph in _BLANK_LINES.split(text.strip("\n")):
-        spans = (
-            simple_spans(mark_breaks(paragraph, in_file=False)) if paragraph == paragraph.strip() else None
-        )
-        if not spans:
+    for prose, language, code in zip_longest(parts[::3], parts[1::3], parts[2::3]):
+        if (blocks := _paragraphs_and_lists(prose.strip("\n"))) is None:
             return None
-        html.append(f"<p>{spans}</p>")
+        html += [blocks, highlight(code, language=language) if code else ""]
     return "".join(html)
+
+
+def _paragraphs_and_lists(prose: str) -> str | None:
+    html: list[str] = []
+    for block in _BLANK_LINES.split(prose) if prose else ():
+        paragraph, *items = f"\n{block}".split("\n- ")
+        # After a list, a blank line makes the next items part of it.
+        if not paragraph and html[-1:] == ["</ul>"]:
+            return None
+        lead = _leaf("p", paragraph[1:]) if paragraph else ""
+        entries = [None if "\n" in item else _leaf("li", item) for item in items]
+        if lead is None or None in entries:
+            return None
+        html += [lead, "<ul>", *filter(None, entries), "</ul>"] if items else [lead]
+    return "".join(html)
+
+
+def _leaf(tag: str, text: str) -> str | None:
+    if text != text.strip() or _BLOCK_START.search(f"\n{text}\n"):
+        return None
+    spans = simple_spans(mark_breaks(text, in_file=False))
+    return f"<{tag}>{spans}</{tag}>" if spans else None
 
 
 def code_text(code: str) -> str:

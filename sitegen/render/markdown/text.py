@@ -8,7 +8,7 @@ from markupsafe import Markup
 from sitegen.model.markdown_cost import MAX_PARAGRAPH_MARKS, too_costly
 from sitegen.render.markdown.characters import normalize
 from sitegen.render.markdown.links import resolve_links
-from sitegen.render.markdown.simple import CODE_SPAN, code_text, simple_paragraphs
+from sitegen.render.markdown.simple import CODE_SPAN, code_text, simple_blocks
 from sitegen.render.markdown.tree import TooCostly, Tree, as_written
 
 
@@ -18,7 +18,7 @@ def render_text(text: str) -> Markup:
     text = normalize(text)
     if too_costly(text):
         return Markup(as_written(text))
-    return Markup(simple_paragraphs(text) or _convert_once(text))
+    return Markup(simple_blocks(text) or _convert_once(text))
 
 
 def convert_text(text: str) -> str:

@@ -21,7 +21,8 @@ def all_pages(history: History, project: Project, library: Library) -> Iterator[
         yield from part.pages(catalog)
     # An issue's page follows the run of its lead finding, whose Markdown and code have just been rendered.
     led = {issue.lead or issue.id: issue for issue in history.issues if "#" not in issue.url}
-    for run in history.runs:
+    # A review's rounds repeat one another too, so they go to one worker together.
+    for run in sorted(history.runs, key=lambda run: run.review):
         yield runs.run_page(run, catalog, library)
         yield from (issues.issue_page(led.pop(f.id), catalog) for f in run.findings if f.id in led)
     yield from (issues.issue_page(issue, catalog) for issue in led.values())

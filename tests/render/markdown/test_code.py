@@ -1,8 +1,7 @@
 import pytest
 
 from sitegen.render.markdown import highlight, render_text
-from sitegen.render.markdown.blocks import MAX_COLOURED
-from sitegen.render.markdown.code import MAX_CODE, MAX_LINE
+from sitegen.render.markdown.code import MAX_CODE, MAX_COLOURED, MAX_LINE
 from sitegen.render.markdown.languages import LEXERS
 
 KEYWORD = '<span class="k">return</span>'

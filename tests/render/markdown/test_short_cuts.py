@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 
 from sitegen.render.markdown import converter
 from sitegen.render.markdown.grammar import tokenize
-from sitegen.render.markdown.simple import simple_paragraphs, simple_spans
+from sitegen.render.markdown.simple import simple_blocks, simple_spans
 from sitegen.render.markdown.text import convert_text
 
 WORDS = [
@@ -59,8 +59,20 @@ def prose(count):
 
 def test_simple_paragraphs_equal_the_converters(monkeypatch):
     monkeypatch.setattr(converter, "simple_spans", lambda text: None)
-    taken = {text: html for text in prose(8000) if (html := simple_paragraphs(text))}
+    taken = {text: html for text in prose(8000) if (html := simple_blocks(text))}
     assert len(taken) > 1000
+    assert [text for text, html in taken.items() if convert_text(text) != html] == []
+
+
+def test_simple_fences_and_lists_equal_the_converters(monkeypatch):
+    monkeypatch.setattr(converter, "simple_spans", lambda text: None)
+    random = Random(1)
+    usual = ["", "a", "- a", "- **b:** `x`", "```py\n\tx = '<'\n\n```", "```\n\n- `a`\xa0\n```"]
+    odd = [opener + line for opener in OPENERS for line in LINES] + ["- [x] a", "````", "```\n```", "``` "]
+    lines = usual * 60 + odd + prose(100) + [f"- {text}" for text in prose(100)]
+    texts = ("\n".join(random.choices(lines, k=random.randint(1, 6))) for _ in range(8000))
+    taken = {text: html for text in texts if (html := simple_blocks(text))}
+    assert sum("<ul>" in html and "<pre>" in html for html in taken.values()) > 100
     assert [text for text, html in taken.items() if convert_text(text) != html] == []
 
 
