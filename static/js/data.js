@@ -3,6 +3,7 @@
   const { make } = sitegen;
   const OPEN = new Set(["open", "needs_review"]);
   const fold = (text) => text.normalize("NFKC").toLowerCase();
+  const isNamed = (issue, terms) => terms.every((term) => issue.heading.includes(term));
   let loading;
 
   function toIssue(row, position) {
@@ -25,11 +26,12 @@
     const each = (name) => Promise.all(Array.from({ length: parts }, (_, part) => address.load(`data/${name}-${part}.js`)));
     const [rows, words] = await Promise.all([each("issues"), each("words")]);
     const issues = rows.flat().map(toIssue);
+    const ranked = issues.toSorted((a, b) => a.urgency - b.urgency || (a.last < b.last) - (a.last > b.last) || a.position - b.position);
     const label = (value) => (Object.hasOwn(labels, value) ? labels[value] : sitegen.capital(value));
     return {
       issues,
       label,
-      ranked: issues.toSorted((a, b) => a.urgency - b.urgency || (a.last < b.last) - (a.last > b.last) || a.position - b.position),
+      ranked: ranked.map((issue) => issue.position),
       parts: words.map((part, index) => toWords(part, rows[index])),
       runs: runs.map(([url, title, review, day, source, path, id]) => {
         return { url, title, day, source, text: fold([title, review, day, label(source), path, id].join(" ")) };
@@ -65,22 +67,28 @@
     // The words of a query, split as the index was. A query of punctuation alone is looked for in titles.
     terms: (text) => [...new Set(fold(text).match(/[\p{L}\p{N}_]+/gu) ?? fold(text).match(/\S+/g))].slice(0, 30),
 
-    // The issues that hold every term, in the given order.
-    find(data, terms, issues) {
-      if (!terms.length) return issues;
-      if (!/[\p{L}\p{N}_]/u.test(terms[0])) return issues.filter((issue) => terms.every((term) => issue.heading.includes(term)));
+    // A 1 at the position of each issue that holds every term. Flat arrays keep 100,000 issues quick.
+    find(data, terms) {
+      if (terms.length && !/[\p{L}\p{N}_]/u.test(terms[0])) return Uint8Array.from(data.issues, (issue) => isNamed(issue, terms));
       const counts = new Uint8Array(data.issues.length);
       terms.toSorted((a, b) => b.length - a.length).forEach((term, round) => countTerm(data, term, counts, round));
-      return issues.filter((issue) => counts[issue.position] === terms.length);
+      for (let position = 0; position < counts.length; position++) counts[position] = counts[position] === terms.length ? 1 : 0;
+      return counts;
     },
 
-    // Those with every term in their title or path come before those that only mention them.
-    bestFirst(issues, terms) {
-      if (!terms.length) return issues;
+    total: (found) => found.reduce((sum, one) => sum + one, 0),
+
+    // The first of the found issues in an order of positions. Those with every term in their title or path lead.
+    first(data, found, order, terms, count) {
       const named = [];
       const mentioned = [];
-      for (const issue of issues) (terms.every((term) => issue.heading.includes(term)) ? named : mentioned).push(issue);
-      return named.concat(mentioned);
+      for (let at = 0; at < order.length && named.length < count; at++) {
+        if (!found[order[at]]) continue;
+        const issue = data.issues[order[at]];
+        if (isNamed(issue, terms)) named.push(issue);
+        else if (mentioned.length < count) mentioned.push(issue);
+      }
+      return named.concat(mentioned).slice(0, count);
     },
 
     severity: (name) => make("span", { class: `sg-sev ${name}` }, sitegen.capital(name)),

@@ -6,7 +6,7 @@
   const CHOICES_AT_MOST = 200;
   const byText = (key) => (a, b) => (a[key] > b[key]) - (a[key] < b[key]);
   const SORTS = new Map([
-    ["", ["Most urgent", () => 0]],
+    ["", ["Most urgent"]],
     ["newest", ["Last seen", (a, b) => byText("last")(b, a)]],
     ["oldest", ["First seen", (a, b) => !a.first - !b.first || byText("first")(a, b)]],
     ["most-reported", ["Most reported", (a, b) => b.findings - a.findings]],
@@ -56,8 +56,9 @@
     }
 
     function draw() {
-      const count = (value) => counts.get(value) ?? 0;
-      const offered = facet.order?.filter((value) => counts.has(value)) ?? facet.values.filter(count).sort((a, b) => count(b) - count(a));
+      const count = (value) => counts[facet.numbers.get(value)] ?? 0;
+      const mostFirst = () => [...counts.keys()].filter((at) => counts[at]).sort((a, b) => counts[b] - counts[a]);
+      const offered = facet.order?.filter((value) => facet.numbers.has(value)) ?? mostFirst().map((at) => facet.values[at]);
       const values = [...new Set([...offered.slice(0, showAll ? CHOICES_AT_MOST : CHOICES_SHOWN), ...chosen])];
       const labels = values.map((value) => rows.get(value) ?? rows.set(value, choice(value)).get(value));
       labels.forEach((label, index) => {
@@ -77,7 +78,7 @@
     const { facets, narrow } = sitegen.facets(loaded.issues);
     const wording = (name) => (facets.find((facet) => facet.name === name)?.worded ? loaded.label : String);
     const groups = facets.map((facet) => choices(facet, wording(facet.name)));
-    const sorted = new Map();
+    const sorted = new Map([["", loaded.ranked]]);
     const hint = "Search titles, paths and descriptions";
     const search = field("input", "q", { type: "search", placeholder: hint, "aria-label": hint, "data-main-search": true });
     const sorter = field("select", "sort", { "aria-label": "Sort" }, [...SORTS].map(([key, [text]]) => new Option(`Sort: ${text.toLowerCase()}`, key)));
@@ -107,20 +108,23 @@
 
     return (query) => {
       const order = SORTS.has(query.get("sort")) ? query.get("sort") : "";
-      if (!sorted.has(order)) sorted.set(order, loaded.ranked.toSorted(SORTS.get(order)[1]));
+      const [, compare] = SORTS.get(order);
+      if (!sorted.has(order)) sorted.set(order, loaded.ranked.toSorted((a, b) => compare(loaded.issues[a], loaded.issues[b])));
       const terms = data.terms(query.get("q") ?? "");
-      const { issues, counts } = narrow(data.find(loaded, terms, sorted.get(order)), query);
-      const page = Math.min(Math.max(parseInt(query.get("page")) || 1, 1), Math.ceil(issues.length / PAGE_SIZE) || 1);
-      const shown = (order ? issues : data.bestFirst(issues, terms)).slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
+      const found = data.find(loaded, terms);
+      const counts = narrow(found, query);
+      const total = data.total(found);
+      const page = Math.min(Math.max(parseInt(query.get("page")) || 1, 1), Math.ceil(total / PAGE_SIZE) || 1);
+      const shown = data.first(loaded, found, sorted.get(order), order ? [] : terms, page * PAGE_SIZE).slice((page - 1) * PAGE_SIZE);
       for (const one of [search, path, ...dates]) if (one.value !== (query.get(one.name) ?? "")) one.value = query.get(one.name) ?? "";
       sorter.value = order;
       groups.forEach((group, index) => group.show(counts[index], query));
       const filters = [...facets.map((facet) => facet.name), "path", "folder", "from", "to"];
       active.replaceChildren(...[...query].filter(([name]) => filters.includes(name)).map(remover));
-      tally.textContent = `${number(issues.length)} of ${number(loaded.issues.length)} issues`;
+      tally.textContent = `${number(total)} of ${number(loaded.issues.length)} issues`;
       list.replaceChildren(...shown.map((issue) => row(issue, terms, loaded.label)));
-      nothing.hidden = issues.length > 0;
-      pages.replaceChildren(...pager(page, issues.length, holder));
+      nothing.hidden = total > 0;
+      pages.replaceChildren(...pager(page, total, holder));
     };
   }
 

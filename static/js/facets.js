@@ -27,50 +27,56 @@
       }
       starts[position + 1] = held.length;
     });
-    return { ...facet, values: [...numbers.keys()], starts, held: Uint32Array.from(held) };
+    return { ...facet, numbers, values: [...numbers.keys()], starts, held: Uint32Array.from(held) };
   }
 
   // A path that names a file exactly means that file; anything else may stand anywhere in the path.
-  function byPlaceAndDate(issues, query, paths) {
+  function placeAndDateTests(query, paths) {
     const [path, folder, from, to] = ["path", "folder", "from", "to"].map((name) => query.get(name));
     const folderOf = (issue) => issue.path.slice(0, issue.path.lastIndexOf("/") + 1) || "/";
     const part = path?.toLowerCase();
-    if (path) issues = issues.filter(paths.has(path) ? (issue) => issue.path === path : (issue) => issue.path.toLowerCase().includes(part));
-    if (folder) issues = issues.filter((issue) => issue.path && folderOf(issue) === folder);
-    if (from) issues = issues.filter((issue) => issue.last >= from);
-    if (to) issues = issues.filter((issue) => issue.first && issue.first <= to);
-    return issues;
+    return [
+      path && (paths.has(path) ? (issue) => issue.path === path : (issue) => issue.path.toLowerCase().includes(part)),
+      folder && ((issue) => issue.path && folderOf(issue) === folder),
+      from && ((issue) => issue.last >= from),
+      to && ((issue) => issue.first && issue.first <= to),
+    ].filter(Boolean);
+  }
+
+  // Sets the facet's bit for each issue that has none of the chosen values.
+  function markFailures({ values, starts, held }, chosen, failed, bit) {
+    const wanted = values.map((value) => chosen.includes(value));
+    for (let position = 0; position < failed.length; position++) {
+      let passes = false;
+      for (let at = starts[position]; at < starts[position + 1]; at++) passes ||= wanted[held[at]];
+      if (!passes) failed[position] |= bit;
+    }
+  }
+
+  // How many issues have each value, of those that pass the other facets.
+  function tally({ values, starts, held }, found, failed, bit) {
+    const counts = new Uint32Array(values.length);
+    for (let position = 0; position < found.length; position++) {
+      if (!found[position] || failed[position] & ~bit) continue;
+      for (let at = starts[position]; at < starts[position + 1]; at++) counts[held[at]]++;
+    }
+    return counts;
   }
 
   sitegen.facets = (all) => {
     const facets = FACETS.map((facet) => indexed(facet, all));
     const paths = new Set(all.map((issue) => issue.path));
 
-    function narrow(issues, query) {
-      issues = byPlaceAndDate(issues, query, paths);
-      const positions = Uint32Array.from(issues, (issue) => issue.position);
-      const present = new Uint8Array(all.length);
-      for (const position of positions) present[position] = 1;
+    // Takes out of `found` what the query's filters leave out, and gives each facet's counts.
+    function narrow(found, query) {
+      for (const passes of placeAndDateTests(query, paths)) {
+        for (const issue of all) if (found[issue.position] && !passes(issue)) found[issue.position] = 0;
+      }
       const failed = new Uint8Array(all.length); // A bit for each facet.
-      facets.forEach(({ name, values, starts, held }, bit) => {
-        const chosen = query.getAll(name);
-        if (!chosen.length) return;
-        const wanted = values.map((value) => chosen.includes(value));
-        for (let position = 0; position < all.length; position++) {
-          let passes = false;
-          for (let at = starts[position]; at < starts[position + 1]; at++) passes ||= wanted[held[at]];
-          if (!passes) failed[position] |= 1 << bit;
-        }
-      });
-      const counts = facets.map(({ values, starts, held }, bit) => {
-        const tally = new Uint32Array(values.length);
-        for (let position = 0; position < all.length; position++) {
-          if (!present[position] || failed[position] & ~(1 << bit)) continue;
-          for (let at = starts[position]; at < starts[position + 1]; at++) tally[held[at]]++;
-        }
-        return new Map(values.map((value, index) => [value, tally[index]]));
-      });
-      return { issues: issues.filter((_, index) => !failed[positions[index]]), counts };
+      facets.forEach((facet, index) => query.has(facet.name) && markFailures(facet, query.getAll(facet.name), failed, 1 << index));
+      const counts = facets.map((facet, index) => tally(facet, found, failed, 1 << index));
+      for (let position = 0; position < found.length; position++) if (failed[position]) found[position] = 0;
+      return counts;
     }
 
     return { facets, narrow };

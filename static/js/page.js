@@ -21,7 +21,7 @@
   sitegen.button = (text, click, attributes = {}) =>
     sitegen.make("button", { type: "button", class: "sg-button", click, ...attributes }, text);
 
-  sitegen.number = (count) => count.toLocaleString("en");
+  sitegen.number = new Intl.NumberFormat("en").format;
   sitegen.capital = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
   sitegen.SEVERITIES = ["critical", "high", "medium", "low", "info", "unknown"];
 

@@ -12,18 +12,19 @@ sitegen.onPage(() => {
     make("a", { href: address.href(url), click: close }, badge, make("span", {}, data.title(title), make("span", { class: "sg-meta" }, note)));
 
   function listing(loaded, terms) {
-    const issues = data.bestFirst(data.find(loaded, terms, loaded.ranked), terms);
+    const found = data.find(loaded, terms);
+    const total = data.total(found);
     const runs = loaded.runs.filter((run) => terms.every((term) => run.text.includes(term)));
-    if (!issues.length && !runs.length) return [make("p", {}, "No issue or run matches.")];
-    const issueEntries = issues.slice(0, SHOWN).map((issue) => {
+    if (!total && !runs.length) return [make("p", {}, "No issue or run matches.")];
+    const issueEntries = data.first(loaded, found, loaded.ranked, terms, SHOWN).map((issue) => {
       const note = [loaded.label(issue.state), data.place(issue)].filter(Boolean).join(" · ");
       return entry(issue.url, data.severity(issue.severity), issue.title, note);
     });
     const runEntries = runs.slice(0, SHOWN).map((run) => entry(run.url, null, run.title, `${run.day} · ${loaded.label(run.source)}`));
     return [
-      issues.length > 0 && make("p", {}, `Issues: ${number(issues.length)}`),
+      total > 0 && make("p", {}, `Issues: ${number(total)}`),
       ...issueEntries,
-      issues.length > SHOWN && make("a", { class: "sg-all", href: allUrl(), click: close }, `All ${number(issues.length)} in the explorer`),
+      total > SHOWN && make("a", { class: "sg-all", href: allUrl(), click: close }, `All ${number(total)} in the explorer`),
       runs.length > 0 && make("p", {}, `Runs: ${number(runs.length)}`),
       ...runEntries,
     ].filter(Boolean);
