@@ -15,7 +15,7 @@ from sitegen.cache import Cache
 Job = TypeVar("Job")
 
 _PARCEL_BYTES = 512 * 1024
-_PARCELS_AHEAD = 50
+_PARCELS_AHEAD = 32
 _WORTH_WORKERS = 3 * 1024 * 1024  # With less to do, workers take longer to start than they save.
 _MAX_WORKERS = 8  # One process gathers the results, and more would only wait for it.
 _IDLE_SECONDS = 30  # Workers serve the next stage too, and end by themselves after a killed build.

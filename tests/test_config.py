@@ -1,5 +1,6 @@
 import pytest
 
+from sitegen import SitegenError, build
 from sitegen.config import read_settings
 from sitegen.errors import ConfigError, InputError
 from sitegen.project import open_project
@@ -130,6 +131,8 @@ def test_settings_cannot_lead_out_of_the_project(repo, outside, setting, place):
 def test_a_link_in_the_place_of_the_usual_output_is_followed_only_when_named(repo, outside):
     (repo / "link").rename(repo / "site")
     assert "name it with --output" in cli("build").stderr
+    with pytest.raises(SitegenError, match="leads out"):
+        build()
     assert cli("build", "-o", "site").exit_code == 0
     assert (outside / "index.html").is_file()
 

@@ -51,7 +51,7 @@ def command(
     .ultra/reviews and _ctx/review_runs. A broken artifact is reported, and the rest is built.
     """
     project = open_project(roots)
-    folder = output_folder(project, project.output if output is None else output)
+    folder = output_folder(project, output)
     history, errors = read(project, public=public, cache=not no_cache, quiet=quiet)
     written = write(history, project, folder, cache=not no_cache, quiet=quiet)
     home = folder / "index.html"

@@ -22,9 +22,7 @@ def collect(project: Project, finders: Sequence[Finder], reading: Reading, cache
     walks = [Walk(root, project.settings.exclude) for root in project.roots]
     if cache.is_empty:
         files = (file for walk in walks for folder in walk.top.walk() for file in folder.files.values())
-        warm_up(
-            partial(len, finders), sum(file.size for file in files)
-        )  # Receiving them imports the readers.
+        warm_up(partial(_receive, finders), sum(file.size for file in files))
     batches = [batch for walk in walks for batch in _batches(walk, finders)]
     left_out = Collection(
         diagnostics=[diagnostic for walk in walks for diagnostic in walk.diagnostics],
@@ -41,6 +39,10 @@ def collect(project: Project, finders: Sequence[Finder], reading: Reading, cache
     settle_identities(collection)
     collection.files.sort(key=lambda record: (record.root, record.path))
     return Harvest(collection, redactions, _traits(parts))
+
+
+def _receive(finders: Sequence[Finder]) -> None:
+    """To be sent the finders is enough: a worker imports their readers to unpickle them."""
 
 
 def _traits(parts: list[Harvest]) -> dict[str, str]:

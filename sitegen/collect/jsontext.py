@@ -39,12 +39,9 @@ def parse_json(text: str) -> tuple[Any, list[str]]:
     without_commas = _STRING_OR_TRAILING_COMMA.sub(lambda found: found[1] or " ", text)
     if without_commas != text:
         repairs.append("a trailing comma")
-    for strict in (True, False):
+    for strict, more in ((True, []), (False, ["a raw line break in a string"])):
         try:
-            return _load(without_commas, strict), repairs if strict else [
-                *repairs,
-                "a raw line break in a string",
-            ]
+            return _load(without_commas, strict), repairs + more
         except json.JSONDecodeError as error:
             first_error = error if repairs else first_error
     cut_short = first_error.pos >= len(text.rstrip()) or first_error.msg.startswith("Unterminated")

@@ -53,10 +53,11 @@ class Reading:
         )
         is_large = sum(file.size for batch in batches for file in batch.files) > _WORTH_SHARING
         read = {}
+        first: dict[object, object] = {}
         for batch, result in results(self._read, zip(batches, tickets, strict=True), remembered):
             harvest = read[id(batch)] = _wire().validate_json(result)
             for run in harvest.collection.runs if is_large else ():
-                _share_repeats(run)
+                _share_repeats(run, first)
         return [read[id(batch)] for batch in batches]
 
     def _read(self, batch: Batch) -> bytes:
@@ -81,9 +82,8 @@ def _content(file: Artifact) -> bytes:
         return ascii(str(problem)).encode()
 
 
-def _share_repeats(run: Run) -> None:
-    """Keep once what a run's findings and candidates have in common. Nobody else has seen them yet."""
-    first: dict[object, object] = {}
+def _share_repeats(run: Run, first: dict[object, object]) -> None:
+    """Keep once what findings and candidates have in common, in any run. Nobody else has seen these yet."""
     for claim in (*run.findings, *run.candidates):
         values = vars(claim)
         for name in _OFTEN_REPEATED:

@@ -34,7 +34,7 @@ class Written:
 
 def output_folder(project: Project, output: str | os.PathLike[str] | None = None) -> Path:
     """The folder that was asked for, else that of the settings. Refuses one that would harm the input."""
-    folder = project.folder / project.settings.output if output is None else Path(output)
+    folder = project.output if output is None else Path(output)
     try:
         _refuse_roots(folder, project)
     except (OSError, ValueError) as error:

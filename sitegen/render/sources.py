@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from sitegen.errors import ConfigError
-from sitegen.git import ask_git
+from sitegen.git import COMMIT, ask_git
 from sitegen.project import Project
 
 # Per forge: the path to a file, the anchor of a line, how a range goes on, and the path to a commit.
@@ -20,7 +20,6 @@ _REMOTE = re.compile(
     r"(?P<path>[\w./~%+-]+?)(?:\.git)?/?",
     re.ASCII,
 )
-_COMMIT = re.compile(r"[0-9a-f]{7,64}")
 # What cannot be a file of the repository: "/etc/x", "~/x", "C:/x", "../x", "src/*.py", "a.py, b.py".
 _NOT_IN_REPOSITORY = re.compile(r"^[/~]|(?:^|/)\.{2,}(?:/|$)|[:*…\n]|, ")
 
@@ -38,12 +37,12 @@ class Sources:
         if _NOT_IN_REPOSITORY.search(path):
             return None
         files, at, to, _ = _SPELLINGS[self.forge]
-        revision = commit if commit and _COMMIT.fullmatch(commit) else "HEAD"
+        revision = commit if commit and COMMIT.fullmatch(commit) else "HEAD"
         anchor = f"{at}{line}{f'{to}{end}' if end and end > line else ''}" if line else ""
         return f"{self.address}/{files}/{revision}/{quote(self.prefix + path.removeprefix('./'))}{anchor}"
 
     def commit(self, commit: str) -> str | None:
-        return f"{self.address}/{_SPELLINGS[self.forge][3]}/{commit}" if _COMMIT.fullmatch(commit) else None
+        return f"{self.address}/{_SPELLINGS[self.forge][3]}/{commit}" if COMMIT.fullmatch(commit) else None
 
 
 def find_sources(project: Project) -> Sources | None:

@@ -12,7 +12,7 @@ LABELS: dict[str | None, str] = {
     None: "No verdict",
     "approve": "Approved",
     "request_changes": "Changes requested",
-    "needs_review": "Needs review",
+    "back": "Came back",
     "agent_eligible": "For an agent",
     "human_only": "For a person",
 }

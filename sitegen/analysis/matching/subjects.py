@@ -83,7 +83,7 @@ def _read(title: str) -> _Title:
     return _Title(terms_of(" ".join(words)), frozenset(names))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _split_names(chunk: str) -> tuple[str, Terms]:
     """What stands between two spaces, without its names, and the term for each name."""
     names = [part for groups in _NAME.findall(chunk) for part in _NAME_PART.findall("".join(groups))]

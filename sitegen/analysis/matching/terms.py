@@ -40,7 +40,7 @@ _WORD = re.compile(r"\w+")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _PUNCTUATION = "`*'\"()[]{}.,;:!?"
 _LONGEST_TOKEN = 120
-_MEMO_SIZE = 1 << 17
+_MEMO_SIZE = 1 << 16
 
 
 class _Memo(dict[str, Terms]):
@@ -135,7 +135,7 @@ def _stem(word: str) -> str:
 _SYNONYM = {_stem(word): _stem(line.split()[0]) for line in SYNONYMS.splitlines() for word in line.split()}
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _chunk_words(chunk: str) -> tuple[tuple[str, str], ...]:
     words = [word[:_LONGEST_TOKEN] for word in _WORD.findall(chunk)]
     return tuple((word, terms[0]) for word in words if not word.isdigit() and (terms := _WORD_TERMS(word)))

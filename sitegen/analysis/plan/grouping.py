@@ -68,7 +68,7 @@ def _cause(item: Work) -> tuple[str, str] | None:
     return (wording, item.severity) if wording else None
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def _wording(title: str) -> str:
     words = (_CODE_SPAN.sub(" ", title) if "`" in title else title).split()
     plain = [word for word in words if word.isalpha() and (word.islower() or word.istitle())]

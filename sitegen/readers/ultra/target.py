@@ -1,9 +1,9 @@
 """What a run reviewed, and its place among the runs of that review."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
+from sitegen.git import COMMIT
 from sitegen.readers.fields import Fields
 from sitegen.readers.ultra import names
 from sitegen.readers.ultra.rechecks import Recheck
@@ -12,7 +12,6 @@ from sitegen.readers.ultra.rechecks import Recheck
 _TRUNKS = frozenset({"main", "master", "trunk", "develop", "dev", "head"})
 _USUAL_MODES = frozenset({"all", "full", "task", "change", "plan"})
 # A commit, and not a name such as "HEAD": "9f2c4e7".
-_COMMIT = re.compile(r"[0-9a-f]{7,64}", re.IGNORECASE)
 
 
 def describe_target(
@@ -30,7 +29,7 @@ def describe_target(
     review = change or hints.get("review") or branch or names.parse_run_name(parent or name).review
     review = " ".join(review.split())
     head = stated.text("head") or head
-    commit = head.lower() if head and _COMMIT.fullmatch(head) else None
+    commit = head.lower() if head and COMMIT.fullmatch(head) else None
     title = review if parsed.branch_slug or change else " ".join(name.split())
     if (parsed.iteration or 0) > 1 and (parsed.branch_slug or change):
         title += f", iteration {parsed.iteration}"

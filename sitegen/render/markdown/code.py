@@ -34,7 +34,7 @@ def highlight(
     return Markup(f'<div class="highlight"><pre><code>{html}</code></pre></div>')
 
 
-@lru_cache(maxsize=4096)  # A snippet comes again in reports, in later rounds and on its issue's page.
+@lru_cache(maxsize=1024)  # A snippet comes again in reports, in later rounds and on its issue's page.
 def _colour(code: str, name: str) -> str:
     """No span crosses the end of a line."""
     tokens = _lexer(name).get_tokens_unprocessed(code + "\n")

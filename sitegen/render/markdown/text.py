@@ -18,7 +18,7 @@ def render_text(text: str) -> Markup:
     text = normalize(text)
     if too_costly(text):
         return Markup(as_written(text))
-    return Markup(simple_blocks(text) or _convert_once(text))
+    return Markup(simple_blocks(text) or convert_text(text))
 
 
 def convert_text(text: str) -> str:
@@ -28,10 +28,6 @@ def convert_text(text: str) -> str:
         return convert(text, _fit_among_others, is_file=False)
     except TooCostly:
         return as_written(text)
-
-
-# The slow texts are worth remembering until their issues' pages are written.
-_convert_once = lru_cache(maxsize=8192)(convert_text)
 
 
 @lru_cache(maxsize=4096)

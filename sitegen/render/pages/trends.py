@@ -19,7 +19,7 @@ from sitegen.render.words import clip, day, label, when
 SEVERITY_SERIES = tuple(Series(severity, label(severity)) for severity in SEVERITIES)
 _MOVES = (
     Series("new", "New"),
-    Series("back", "Back"),
+    Series("back", label("back")),
     *(Series(state, label(state), downward=True) for state in ("fixed", "gone", "accepted", "rejected")),
 )
 _VOLUME = (Series("whole", "Complete"), Series("partial", "In doubt"))
