@@ -25,9 +25,9 @@ _SIZE = click.IntRange(min=1)
 @click.option("--alone", type=_SIZE, multiple=True, help="A size at which to time sitegen and its explorer.")
 @click.option("--seed", type=int, default=1, show_default=True)
 def main(runs: tuple[int, ...], alone: tuple[int, ...], seed: int) -> None:
-    """Print what builds of generated histories cost. The default is --runs 100 --runs 1000 --alone 10000."""
+    """Print what builds cost. The default is --runs 100 --runs 1000 --alone 5000 --alone 10000."""
     if not runs and not alone:
-        runs, alone = (100, 1000), (10_000,)
+        runs, alone = (100, 1000), (5000, 10_000)
     results = []
     for size in sorted({*runs, *alone}):
         with tempfile.TemporaryDirectory(prefix="sitegen-bench-") as scratch:

@@ -2,12 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from benchmarks.explorer import Responses
 from benchmarks.measure import Cost
 
 _MB = 1_000_000
+_BASE_RUNS = 1000
+# By figure and number of runs. 5,000 runs have 100,000 findings.
+_AIMS = {
+    ("Cold build / mkdocs, wall time", 1000): 1 / 3,
+    ("Rebuild / mkdocs, wall time", 1000): 1 / 8,
+    ("Output GB", 5000): 1,
+    ("Explorer's slowest keystroke, ms,", 5000): 100,
+    ("Time per run / that at 1,000,", 10_000): 1.3,
+    ("Peak GB", 10_000): 2,
+}
 
 
 @dataclass(frozen=True)
@@ -38,29 +47,27 @@ def _cost_rows(result: Result) -> Iterator[str]:
 
 
 def _ratio_rows(results: Sequence[Result]) -> Iterator[str]:
+    base = next((result for result in results if result.runs == _BASE_RUNS), results[0])
     for result in results:
-        if result.mkdocs:
-            for name, cost, aim in (("Cold build", result.cold, 1 / 3), ("Rebuild", result.rebuild, 1 / 8)):
-                ratio = cost.wall / result.mkdocs.wall
-                label = f"{name} / mkdocs, wall time at {result.runs:,} runs"
-                yield _row(label, ratio, aim if result.runs == 1000 else None)
-    for small, large in pairwise(results):
-        scale, sizes = large.runs / small.runs, f"{large.runs:,} runs / {small.runs:,}"
-        aim_for_time = 1.3 if (small.runs, large.runs) == (1000, 10_000) else None
-        yield _row(f"Time per run, {sizes}", large.cold.wall / small.cold.wall / scale, aim_for_time)
-        yield _row(f"Output per run, {sizes}", large.cold.output_size / small.cold.output_size / scale, None)
-    last = results[-1]
-    if last.explorer:
-        yield _row(f"Explorer at {last.runs:,} runs: load, s", last.explorer.load_seconds, None)
-        yield _row("Explorer: median keystroke, ms", last.explorer.median_ms, None)
-        yield _row("Explorer: slowest keystroke, ms", last.explorer.slowest_ms, 100)
-    memory = max(last.cold.peak_memory, last.rebuild.peak_memory) / _MB / 1000
-    yield _row(f"Peak GB at {last.runs:,} runs", memory, 2 if last.runs == 10_000 else None)
-    output = last.cold.output_size / last.runs * 5000 / _MB / 1000
-    yield _row(
-        f"Output GB for 5,000 runs, scaled from {last.runs:,}", output, 1 if last.runs >= 1000 else None
-    )
+        for name, value in _figures(result, base):
+            yield _row(f"{name} at {result.runs:,} runs", value, _AIMS.get((name, result.runs)))
     yield _row("Largest page that is no run's own, MB", max(r.cold.largest_page for r in results) / _MB, 1)
+
+
+def _figures(result: Result, base: Result) -> Iterator[tuple[str, float]]:
+    cold, scale = result.cold, result.runs / base.runs
+    if result.mkdocs:
+        yield "Cold build / mkdocs, wall time", cold.wall / result.mkdocs.wall
+        yield "Rebuild / mkdocs, wall time", result.rebuild.wall / result.mkdocs.wall
+    if result.runs > base.runs:
+        yield f"Time per run / that at {base.runs:,},", cold.wall / base.cold.wall / scale
+        yield f"Output per run / that at {base.runs:,},", cold.output_size / base.cold.output_size / scale
+        yield "Peak GB", max(cold.peak_memory, result.rebuild.peak_memory) / _MB / 1000
+        yield "Output GB", cold.output_size / _MB / 1000
+    if result.explorer:
+        yield "Explorer's load, s,", result.explorer.load_seconds
+        yield "Explorer's median keystroke, ms,", result.explorer.median_ms
+        yield "Explorer's slowest keystroke, ms,", result.explorer.slowest_ms
 
 
 def _row(label: str, value: float, aim: float | None) -> str:

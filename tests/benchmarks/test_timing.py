@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.__main__ import main
+from benchmarks.explorer import Responses
 from benchmarks.measure import Cost, measure
 from benchmarks.results import Result, tables
 from tests.support import write
@@ -40,7 +41,16 @@ def test_ratios_are_held_to_their_aims():
     def cost(wall):
         return Cost(wall, cpu=wall, peak_memory=10**9, output_size=10**7, largest_page=10**5)
 
-    text = tables([Result(1000, cost(10), cost(8), cost(40)), Result(10_000, cost(120), cost(50), None)])
+    text = tables(
+        [
+            Result(1000, cost(10), cost(8), cost(40)),
+            Result(5000, cost(50), cost(20), None, Responses(2, 50, 101)),
+            Result(10_000, cost(120), cost(50), None),
+        ]
+    )
     assert "| Cold build / mkdocs, wall time at 1,000 runs | 0.250 | at most 0.333: met |" in text
     assert "| Rebuild / mkdocs, wall time at 1,000 runs | 0.200 | at most 0.125: MISSED |" in text
-    assert "| Time per run, 10,000 runs / 1,000 | 1.200 | at most 1.3: met |" in text
+    assert "| Time per run / that at 1,000, at 10,000 runs | 1.200 | at most 1.3: met |" in text
+    assert "| Peak GB at 10,000 runs | 1.000 | at most 2: met |" in text
+    assert "| Output GB at 5,000 runs | 0.010 | at most 1: met |" in text
+    assert "slowest keystroke, ms, at 5,000 runs | 101.000 | at most 100: MISSED |" in text
