@@ -11,7 +11,7 @@ MAX_NESTING = 30
 # Where inline markup may begin: "*", "[", "://", a line's end, an underscore outside a word.
 _MARK = re.compile(r"[*`\[<&\\~\n]|://|www\.|_(?<![^\W_]_)", re.IGNORECASE)
 # A line that opens too many quotes or lists at once: "> > - 1. > ...".
-_TOO_DEEP = re.compile(rf"^(?:[ \t]*+(?:>|[-+*][ \t]|\d{{1,9}}[.)][ \t])){{{MAX_NESTING + 1}}}", re.MULTILINE)
+_TOO_DEEP = re.compile(rf"\n(?:[ \t]*+(?:>|[-+*][ \t]|\d{{1,9}}[.)][ \t])){{{MAX_NESTING + 1}}}")
 # The end of a paragraph: a blank line, or the start of a row, item, quote or heading.
 _PARAGRAPH_END = re.compile(r"\n[ \t]*+(?=[\n|>#]|[-+*] |\d{1,9}[.)] )")
 # Fenced code, up to its closing fence or the end.
@@ -24,12 +24,12 @@ def count_marks(text: str) -> int:
 
 def too_costly(text: str) -> bool:
     """Whether the text will be shown as it is, without rendering."""
-    if len(text) <= MAX_PARAGRAPH_MARKS and sum(map(text.count, ">-+*.)")) <= MAX_NESTING:
+    if len(text) <= MAX_PARAGRAPH_MARKS and not _TOO_DEEP.search(f"\n{text}"):
         return False
     if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
         return True
     prose = _FENCED.sub("\n", text) if "```" in text or "~~~" in text else text
-    if _TOO_DEEP.search(prose):
+    if _TOO_DEEP.search(f"\n{prose}"):
         return True
     if len(prose) <= MAX_PARAGRAPH_MARKS:
         return False

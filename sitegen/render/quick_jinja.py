@@ -1,6 +1,7 @@
-"""Jinja without two chores that it does for each value and call, which are a tenth of a page's time."""
+"""Jinja without some chores that it does for each value, call and import, and that our pages don't need."""
 
 import re
+from collections.abc import MutableMapping
 from typing import Any
 
 from jinja2 import Environment, nodes
@@ -29,6 +30,10 @@ class _OwnEscape(CodeGenerator):
 class QuickEnvironment(Environment):
     context_class = _DirectCalls
     code_generator_class = _OwnEscape
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain copy, as they are all set before a template is loaded."""
+        return {**self.globals, **(d or {})}
 
     @staticmethod
     def escape_output(value: object) -> str:
