@@ -102,9 +102,10 @@ def take_as_one_finding(entry: Entry, under: Context, inner: list[Entry], vocabu
         return False
     found = [item for item in inner if item.standing != "note"]
     paragraphs = sum(block.kind == "paragraph" for block in entry.blocks)
-    # A plain list in the midst of prose is a part of it.
+    # A plain list in the midst of prose is a part of it, unless most of its items have places of their own.
+    is_plain = not any(item.head.bold or item.head.is_marked or item.shape != "item" for item in found)
     if found and (
-        paragraphs < 3 or any(item.head.bold or item.head.is_marked or item.shape != "item" for item in found)
+        paragraphs < 3 or not is_plain or 2 * sum(item.cites_a_line for item in found) > len(found) > 3
     ):
         return False
     text = entry.text or "".join(item.text for item in entry.labelled("title", "description")[:1])

@@ -153,7 +153,10 @@ class _Reading:
     def _without_last_marks(self, title: str) -> str:
         """Marks may stand before one last remark, which stays: "title — HIGH (multi-user)"."""
         shorter = self._peeled(title)
-        remark = marks.LAST_TAG.search(title, max(0, len(title) - 100))
+        tail = max(0, len(title) - 100)
+        remark = marks.LAST_TAG.search(title, tail) or (
+            ": " in title and marks.LAST_FIELD.search(title, tail)
+        )
         if shorter == title and remark and "`" not in remark[0]:
             before = title[: remark.start()].rstrip()
             shorter = title if (peeled := self._peeled(before)) == before else f"{peeled} {remark[0]}"

@@ -46,11 +46,14 @@ def opening(paragraph: str, context: Context, vocabulary: Vocabulary) -> Headlin
     is_set_off = "**" in paragraph[:12] or paragraph.startswith(("[", "【"))
     if not (is_set_off or context.lists_findings or _EARLY_DIGIT.match(paragraph)):
         return None  # Most paragraphs are plain prose, and this spares reading them.
+    if vocabulary.sections.leading(paragraph[:40]) == "ignored":
+        return None  # "Legend: …"
     head = headline_of(paragraph, vocabulary)
     opens = (
         head.stated_id
         or (head.number and head.status)
         or (head.is_surely_rated and (is_set_off or context.lists_findings))
+        or (head.bold and head.number and context.is_explicit)
         or (head.bold and context.lists_findings and (head.number or (context.rating and not head.category)))
     )
     if not context.lists_findings and not head.stated_id and label_of(paragraph, vocabulary) == "fix":

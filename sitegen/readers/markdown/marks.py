@@ -10,7 +10,7 @@ ID = (
     r"(?:[A-Z][A-Z\d]{0,9}(?:[-_][A-Z][A-Z\d]{0,15}){0,4}[-_.]?|[mnА-Я]-?)"
     r"(?<!\d\d\d)\d{1,4}(?:[-.]\d{1,3})?[a-z]?"
     r"(?:–[A-Z]{0,4}\d{1,3})?(?![A-Za-z\d])"
-    r"|P[0-4]-[A-Z](?=[:：.*（]| [—–·|-]|$)"
+    r"|P[0-4]-[A-Z](?=[:：.*（]| [—–·|\u3040-\u9fff-]|$)"
 )
 ONE_ID = re.compile(ID)
 # What parts an id: the hyphen in "BLK-001".
@@ -36,6 +36,8 @@ _BRACKETS = (
 )
 TAG = re.compile(_BRACKETS)
 LAST_TAG = re.compile(rf"(?:{_BRACKETS})[^\w`)\]]{{0,8}}$")
+# A short field that ends a title: " · Effort: S".
+LAST_FIELD = re.compile(r"[·|—] \w{3,12}: [\w/-]{1,12}$")
 # What parts the marks in one bracket: "(Minor, fixed)".
 TAG_PARTS = re.compile(r"[,，;；、|·—/→]| [-–] ")
 # Where a remark follows a value: "Severity: Low (unlikely)".

@@ -167,6 +167,8 @@ class Reading:
                 "This looks like a review, but we read no findings and it does not say that it is clean."
             )
             self._intake.warn("no-findings", message, self._file, agent, gap=True)
-        elif findings and not self._approves and all(entry.is_by_tone for entry in self._selection.findings):
-            message = "We found no list of findings, and chose these by their wording. There may be more."
+        elif not self._approves and any(entry.is_by_tone for entry in self._selection.findings):
+            message = (
+                "No heading or mark says which are the findings, so we chose by wording. There may be more."
+            )
             self._intake.warn("missing-section", message, self._file, agent, gap=True)

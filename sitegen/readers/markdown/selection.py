@@ -67,8 +67,14 @@ def _firmest(claims: list[Entry]) -> list[Entry]:
             entry for entry in loose if (id(entry.context), entry.shape) in beside_firm or _is_listed(entry)
         ]
     with_firmer = {id(entry.context) for entry in [*firm, *loose]}
-    apart = [entry for entry in claims if _is_an_unrated_item(entry) and id(entry.context) not in with_firmer]
-    return sorted([*firm, *loose, *apart], key=lambda entry: entry.line)
+    lists = {entry.group for entry in firm}
+    # A list of its own beside firmer findings is their legend or their summary.
+    unrated = [
+        entry
+        for entry in claims
+        if _is_an_unrated_item(entry) and (id(entry.context) not in with_firmer or entry.group in lists)
+    ]
+    return sorted([*firm, *loose, *unrated], key=lambda entry: entry.line)
 
 
 def _is_listed(entry: Entry) -> bool:

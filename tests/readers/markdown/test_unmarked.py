@@ -190,3 +190,42 @@ def test_a_struck_severity_still_rates_its_finding():
 def test_a_table_under_verdict_gives_one_if_its_rows_agree(second, verdict):
     table = f"| Part | Verdict |\n|-|-|\n| Pool | FAIL |\n| Cache | {second} |"
     assert dated(f"## Verdict\n\n{table}").verdict == verdict
+
+
+def test_items_with_places_of_their_own_are_no_part_of_the_prose_around_them():
+    parts = (
+        f"*Topic {n}*\n\n- `a.py:{n}` — part {n} leaks\n- `b.py:{n}` — pool {n} hangs" for n in (1, 2, 3)
+    )
+    assert found("## Important (by all agents)\n\n" + "\n\n".join(parts), "severity") == [("high",)] * 6
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (
+            f"## Low / Polish\n\n- **{LEAK}** on retry.\n- **{STALE}** at night.",
+            [("low", LEAK), ("low", STALE)],
+        ),
+        (f"## Top 2 issues\n\n**1. {LEAK}**\n- **Where:** `a.py:3`\n- **Severity:** High", [("high", LEAK)]),
+        (f"## Findings\n\n| Area | Failure |\n|-|-|\n| Storage | {LEAK} |", [("unknown", LEAK)]),
+        (f"## Findings\n\nLegend: 🔴 bug · 🟡 nice to have\n\n### F1: {LEAK}\n\nText.", [("unknown", LEAK)]),
+        (f"## Storage\n\n### A1 — {LEAK} · HIGH · Effort: S\n\nText.", [("high", f"{LEAK} · Effort: S")]),
+        ("## Findings\n\n- **P1-A 连接池在重试时泄漏。** 正文。", [("high", "连接池在重试时泄漏")]),
+        (f"## Issues\n\n- **High:** {LEAK}\n- `b.py:9`: {STALE}", [("high", LEAK), ("unknown", STALE)]),
+    ],
+)
+def test_less_common_layouts(body, expected):
+    assert found(body) == expected
+
+
+@pytest.mark.parametrize(("name", "expected"), [("C2", [LEAK, STALE]), ("T1", [LEAK]), ("C2 ✅", [LEAK])])
+def test_a_heading_in_the_series_of_a_rated_one_is_a_finding(name, expected):
+    assert (
+        titles(f"## Storage\n\n### C1 — {LEAK} — Low\n\nText.\n\n### {name} — {STALE}\n\nText.") == expected
+    )
+
+
+@pytest.mark.parametrize(("second", "count"), [(2, 2), (1, 0)])
+def test_headings_that_are_counted_through_several_topics_are_one_list(second, count):
+    body = f"## Pools\n\n### 1. Old loops\n\n`a.py:3`\n\n## Caches\n\n### {second}. Long names\n\n`b.py:9`"
+    assert len(titles(body)) == count

@@ -12,7 +12,7 @@ Label = (
 LABELS: dict[Label, str] = {
     "id": "id, no, num, ref, finding id, issue id, 编号, 序号, 番号, номер, número",
     "title": """title, finding, issue, problem, summary, defect, bug, concern, vulnerability, gap,
-        weakness, 标题, 问题, 发现, 問題, 指摘, 指摘事項, 問題点, 見つけたこと, 概要, タイトル,
+        weakness, failure, 标题, 问题, 发现, 問題, 指摘, 指摘事項, 問題点, 見つけたこと, 概要, タイトル,
         проблема, находка, замечание, название, суть,
         título, problema, hallazgo, incidencia,
         제목, 문제, 문제점, 이슈, 발견 사항""",
@@ -157,7 +157,7 @@ FILLERS = """severity, priority, risk, item, fix, fixes, change, note, improveme
     found, detected, new, identified, other, additional, remaining, open, release, merge,
     before, to, the, a, and,
     or, of, by, for, all, code, review, reviewer, executive, final, detailed, list, must, should,
-    consider, only, total, confirmed, potential, very, tier, round,
+    consider, only, total, confirmed, potential, very, tier, round, polish, cleanup,
     级, 级别, 优先级, 风险, 项, 个, 条, 清单, 列表, 的, 性, 程度, 度, 事項, 点, 件, な, 優先度, 重要度,
     改善, 優先, リスク, 一覧, уровень, приоритет, риск, и, новые,
     prioridad, severidad, riesgo, de, y, mejora,

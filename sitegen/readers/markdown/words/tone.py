@@ -2,7 +2,7 @@
 
 # In a heading that is no section's name: "Risks for the launch", "Code smells".
 WORRIES = """risk, missing, weak, smell, debt, violation, mismatch, drift, regression, pitfall, anti pattern,
-    antipattern, dead code, inconsistency, deviation, omission, failure,
+    antipattern, dead code, inconsistency, deviation, omission, failure, polish,
     风险, 風險, 不足, 隐患, 缺失, リスク, 不備, риск, расхождения, недоработки, ошибки,
     riesgo, deuda, carencia, 위험, 리스크, 누락"""
 COMPLAINTS = """missing, misses, lacks, lacking, absent, omits, omitted, never, silently, cannot, can t,
