@@ -4,6 +4,8 @@ import pytest
 
 from tests.readers.markdown.reviews import found, one, review
 
+pytestmark = pytest.mark.usefixtures("repo")
+
 TITLES = ["The pool leaks a connection on timeout", "Tokens are written to the log", "Retries never back off"]
 LEAK = TITLES[0]
 TOLD = "## High\n\n" + "".join(f"### F{n}. {title}\n\nSo it is.\n\n" for n, title in enumerate(TITLES, 1))
