@@ -225,7 +225,6 @@ LIMITS = {
     "Parser steps": "readers.prose.blocks.MAX_PARSER_STEPS",
     "Parser tokens": "readers.prose.blocks.MAX_TOKENS",
     "Characters of front matter": "readers.markdown.declarations._LONGEST_FRONT_MATTER",
-    "Locations of a finding": "readers.prose.locations.MAX_LOCATIONS",
     "Notifications": "readers.sarif.run._MOST_NOTIFICATIONS",
     "Characters": "model.markdown_cost.MAX_CHARACTERS",
     "Lines": "model.markdown_cost.MAX_LINES",

@@ -1,16 +1,14 @@
 """Decides which issues are withheld, and which others could give them away."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from sitegen.analysis.public.nearby import Nearby
 from sitegen.analysis.public.screen import Screen, words_of
 from sitegen.analysis.security import is_about_security
 from sitegen.model import Claim, Finding, History, Issue
 
 _SETTLED = ("fixed", "rejected")
 _GRAVE = ("critical", "high")
-_NEARBY_LINES = 3
-_LONGEST_RANGE = 200
 # Two titles at one place tell of one problem if they share this many words, and this part of them.
 _SHARED_WORDS = 3
 _SHARED_PART = 0.6
@@ -23,10 +21,7 @@ class Selection:
         by_rule = [i for i in history.issues if i.id in sensitive and i.state not in _SETTLED]
         sources = list(self._findings_of(by_rule))
         titles = [item.title for item in sources]
-        self._words_at: dict[tuple[str, int | None], set[str]] = defaultdict(set)
-        for finding in sources:
-            for place in _places(finding, margin=_NEARBY_LINES):
-                self._words_at[place].update(words_of(finding.title))
+        self._nearby = Nearby(sources)
 
         self.issues = {issue.id for issue in by_rule}
         quotes = Screen(titles, ()).quotes_title
@@ -62,18 +57,14 @@ class Selection:
     def _findings_of(self, issues: Iterable[Issue]) -> Iterator[Finding]:
         return (self._findings[finding] for issue in issues for finding in issue.findings)
 
-    def _words_near(self, finding: Finding) -> list[set[str]]:
-        return [self._words_at[place] for place in _places(finding, margin=0) if place in self._words_at]
-
     def _is_neighbour(self, finding: Finding) -> bool:
         """Without lines, a file in common says little, unless the subject is security."""
         has_lines = any(location.line for location in finding.locations)
-        return bool(self._words_near(finding)) and (has_lines or _speaks_of_security(finding))
+        return self._nearby.touches(finding) and (has_lines or _speaks_of_security(finding))
 
     def _is_twin(self, finding: Finding) -> bool:
-        nearby = self._words_near(finding)
-        words = {word for word in words_of(finding.title) if len(word.encode()) > 2} if nearby else set()
-        return any(len(words & there) >= max(_SHARED_WORDS, _SHARED_PART * len(words)) for there in nearby)
+        words = {word for word in words_of(finding.title) if len(word.encode()) > 2}
+        return self._nearby.most_shared(finding, words) >= max(_SHARED_WORDS, _SHARED_PART * len(words))
 
 
 def is_harmless(claim: Claim) -> bool:
@@ -85,17 +76,6 @@ def _speaks_of_security(finding: Finding) -> bool:
     if any(more):
         finding = finding.model_copy(update={"description": "\n".join((finding.description, *more))})
     return is_about_security(finding)
-
-
-def _places(finding: Finding, margin: int) -> Iterator[tuple[str, int | None]]:
-    """Each line that it covers, by file name alone, as agents disagree on where paths start."""
-    for location in finding.locations:
-        name = location.path.rpartition("/")[2]
-        if location.line is None:
-            yield name, None
-        else:
-            last = min(location.end_line or location.line, location.line + _LONGEST_RANGE)
-            yield from ((name, line) for line in range(location.line - margin, last + margin + 1))
 
 
 def _paths(findings: Iterable[Finding]) -> set[str]:

@@ -2,8 +2,9 @@
 
 import re
 
-from sitegen.readers.prose.locations import MAX_LOCATIONS, leading_location
+from sitegen.readers.prose.locations import leading_location
 
+_MOST_LEADING_PLACES = 20
 # What parts a place from the prose: " — ", ": ", " (`main`) — ", or the start of a new sentence.
 _AFTER_PLACE = re.compile(
     r"(?: ?\([^()]{0,80}\))?(?: ?[—–：] ?| --? |[:.] | (?=[A-Z][a-z]* |`[^`/]{1,60}` [a-z]))(?=\S)"
@@ -26,7 +27,7 @@ def after_places(text: str) -> str:
     text, start = text.lstrip(" :：—–-"), 0
     if (bracket := _BRACKETED.match(text)) and leading_location(bracket[1]):
         text = text[bracket.end() :]
-    for _ in range(MAX_LOCATIONS):
+    for _ in range(_MOST_LEADING_PLACES):
         if not (length := leading_location(text[start : start + 500])):
             break
         start += length

@@ -6,7 +6,6 @@ from urllib.parse import unquote
 
 from sitegen.model import Location
 
-MAX_LOCATIONS = 20  # That are taken off the start of a title. A finding keeps all of its own.
 _LONGEST_PATH = 300
 
 _SUFFIXES = """
