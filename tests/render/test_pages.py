@@ -211,3 +211,12 @@ def test_a_public_site_gives_no_share_that_it_cannot_count(tmp_path):
     for flags, has_shares in ([], True), (["--public"], False):
         cli("build", EXAMPLE, "-o", tmp_path, *flags)
         assert ("%" in Html(tmp_path / "agents/index.html").text) == has_shares
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_the_agents_pages_explain_their_shares(site_of, public):
+    site = site_of(run("a", finding("Leak", "low")), public=public)
+    for url in ("agents/index.html", agent_url("claude")):
+        page = (site / url).read_text(encoding="utf-8")
+        assert "they are not accuracy" in page
+        assert ("The public view leaves these three out" in page) == public
