@@ -225,7 +225,7 @@ LIMITS = {
     "Parser steps": "readers.prose.blocks.MAX_PARSER_STEPS",
     "Parser tokens": "readers.prose.blocks.MAX_TOKENS",
     "Characters of front matter": "readers.markdown.declarations._LONGEST_FRONT_MATTER",
-    "Notifications": "readers.sarif.run._MOST_NOTIFICATIONS",
+    "Notifications": "readers.sarif.notifications._MOST_NOTIFICATIONS",
     "Characters": "model.markdown_cost.MAX_CHARACTERS",
     "Lines": "model.markdown_cost.MAX_LINES",
     "Lists and quotes": "model.markdown_cost.MAX_NESTING",

@@ -115,3 +115,8 @@ def is_about_security(finding: Claim) -> bool:
     return _SUGGESTIVE.occur_in(labels) or _TELLING.occur_in(
         (*labels, report, finding.description, finding.suggestion, *details)
     )
+
+
+def labels_name_security(*labels: str) -> bool:
+    """Whether a title, category or name does so, with no text beside it."""
+    return _SUGGESTIVE.occur_in(labels) or _TELLING.occur_in(labels)

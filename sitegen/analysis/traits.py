@@ -1,11 +1,10 @@
 """What analysis needs of each finding's text. It is worked out beside the reading, and cached with it."""
 
 import sys
-from functools import lru_cache
 
 from sitegen.analysis.matching.profile import FindingTerms, terms_in
-from sitegen.analysis.security import is_about_security
-from sitegen.model import Candidate, Finding, Origin
+from sitegen.analysis.security import is_about_security, labels_name_security
+from sitegen.model import Finding
 
 
 def pack_traits(finding: Finding) -> str:
@@ -33,10 +32,4 @@ class Traits:
 
     def names_security(self, finding: Finding) -> bool:
         """By title and category alone, and not by a word in passing in a long description."""
-        return self.is_about_security(finding) and _names_security(finding.title, finding.category)
-
-
-@lru_cache(maxsize=4096)
-def _names_security(title: str, category: str | None) -> bool:
-    heading = Candidate(id="", title=title, category=category, severity="unknown", origin=Origin(path=""))
-    return is_about_security(heading)
+        return self.is_about_security(finding) and labels_name_security(finding.title, finding.category or "")

@@ -13,6 +13,7 @@ CodeState = Literal["present", "changed", "missing", "unknown"]
 
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 SEVERITY_RANK: dict[Severity, int] = {severity: rank for rank, severity in enumerate(SEVERITIES)}
+GRAVE_SEVERITIES: tuple[Severity, ...] = ("critical", "high")
 ISSUE_STATES: tuple[IssueState, ...] = get_args(IssueState)
 
 # The findings that a run's counts are made of, and the issues that still ask for work.

@@ -17,7 +17,7 @@ DOUBTS = frozenset(
     {"not", "partial", "partially", "partly", "part", "pending", "wont", "won", "wontfix", "deferred", "but",
      "unverified", "regressed", "reopened", "incorrectly", "incomplete"}
 )  # fmt: skip
-_LONG_LIST = 13  # `locations_in` stops at this many ranges of one file, and at 20 places in all.
+_LONG_LIST = 13
 # Lines after a path: the ":45-47" of "src/a.ts:45-47".
 _LINES_AFTER_PATH = re.compile(r":([0-9]{1,7})(?:-([0-9]{1,7})|:[0-9]{1,4})?$")
 
@@ -49,8 +49,8 @@ def is_no_file(written: str) -> bool:
     return len(written) <= _LONGEST_NO_FILE and fold(written) in _NO_FILE
 
 
-def may_be_cut(places: Sequence[Location]) -> bool:
-    """Whether the text that gave these places may name more, and so has to be kept."""
+def is_long_list(places: Sequence[Location]) -> bool:
+    """Whether the text that gave these places is kept as written too."""
     return len(places) >= _LONG_LIST
 
 

@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from sitegen.analysis.phrases import counted
 from sitegen.model import Claim, Snippet, urls
+from sitegen.model.finding import place_text
 from sitegen.model.scales import ISSUE_STATES, SEVERITIES, SEVERITY_RANK
 from sitegen.render import markdown, words
 from sitegen.render.page import Data, Frame, Page
@@ -79,7 +80,7 @@ def _environment() -> Environment:
         day=words.day,
         when=words.when,
         duration=words.duration,
-        place=words.place,
+        place=place_text,
         clip=words.clip,
         by_severity=words.by_severity,
         severity_phrase=words.severity_phrase,

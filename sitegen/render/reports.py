@@ -108,7 +108,7 @@ class Library:
         suffix = posixpath.splitext(place)[1].lower()
         for root in self._project.roots if suffix in _IMAGE_STARTS else ():
             path = posixpath.relpath(f"/{place}", f"/{root.name}")
-            if any(root.matches(path, pattern) for pattern in self._project.settings.exclude):
+            if self._project.excludes(root, root.folder / path):
                 continue
             try:
                 file = (root.folder / path).resolve()

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from sitegen.model.dates import moment
-from sitegen.model.finding import place_text
 from sitegen.model.scales import SEVERITIES, SOURCE_NAMES, Severity
 
 LABELS: dict[str | None, str] = {
@@ -53,9 +52,6 @@ def duration(seconds: float) -> str:
         if seconds >= 2 * length:
             return f"{seconds / length:,.0f} {unit}"
     return f"{seconds:.0f} s"
-
-
-place = place_text
 
 
 def clip(text: str, length: int = 240) -> str:

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from sitegen.analysis.public.selection import Selection
-from sitegen.analysis.security import is_about_security
-from sitegen.model import Candidate, History, Origin, Run
+from sitegen.analysis.security import labels_name_security
+from sitegen.model import History, Run
 
 
 class Names:
@@ -53,11 +53,10 @@ class Names:
         names = " ".join(
             filter(None, (run.title, run.review, run.path, run.branch, run.stated_id, run.parent))
         )
-        as_claim = Candidate(id="", title=names, severity="unknown", origin=Origin(path=""))
         return (
             run.has_gaps  # What we could not read may be as grave as anything.
             or any(map(selection.withholds, run.findings))
             or any(resolution.outcome == "open" for resolution in run.resolutions)
-            or is_about_security(as_claim)
+            or labels_name_security(names)
             or not self._screen.passes(names)
         )

@@ -6,9 +6,9 @@ from sitegen.analysis.public.nearby import Nearby
 from sitegen.analysis.public.screen import Screen, words_of
 from sitegen.analysis.security import is_about_security
 from sitegen.model import Claim, Finding, History, Issue
+from sitegen.model.scales import GRAVE_SEVERITIES
 
 _SETTLED = ("fixed", "rejected")
-_GRAVE = ("critical", "high")
 # Two titles at one place tell of one problem if they share this many words, and this part of them.
 _SHARED_WORDS = 3
 _SHARED_PART = 0.6
@@ -49,9 +49,11 @@ class Selection:
     def _is_sensitive(self, issue: Issue) -> bool:
         findings = list(self._findings_of([issue]))
         return (
-            issue.severity in (*_GRAVE, "unknown")
+            issue.severity in (*GRAVE_SEVERITIES, "unknown")
             or issue.id not in issue.findings  # A release has left out findings that we would have to read.
-            or any(finding.severity in _GRAVE or _speaks_of_security(finding) for finding in findings)
+            or any(
+                finding.severity in GRAVE_SEVERITIES or _speaks_of_security(finding) for finding in findings
+            )
         )
 
     def _findings_of(self, issues: Iterable[Issue]) -> Iterator[Finding]:
@@ -68,7 +70,7 @@ class Selection:
 
 
 def is_harmless(claim: Claim) -> bool:
-    return claim.severity not in (*_GRAVE, "unknown") and not is_about_security(claim)
+    return claim.severity not in (*GRAVE_SEVERITIES, "unknown") and not is_about_security(claim)
 
 
 def _speaks_of_security(finding: Finding) -> bool:

@@ -51,7 +51,7 @@ _VARIABLE = re.compile(r"[A-Z]+(?:_[A-Z]+)+")
 _REFERENCE = re.compile(r"[*&!]?[A-Za-z_$][\w$]{0,30}(?:(?:\??\.|->|::)[A-Za-z_$][\w$]{0,40})+[!?]?|[*&]\w+")
 # A name in code, which has a digit only at the end of a word: "savedPwd", "sha256_hex", "base64Token".
 _IDENTIFIER = re.compile(r"_*+(?:[A-Za-z][a-z]++(?:64|256|32|512|8)?[_-]?|[A-Z]++_?|v\d)++")
-# An expression, or a file and line: "a == ", "hash(x)", "auth.go:35".
+# An expression, or a file and line: "a == b", "hash(x)", "auth.go:35".
 _CODE = re.compile(r"[\s(\[]|=[^=]|\.[a-z]{1,4}(?::\d[\d,-]{0,20})?\Z")
 _NAMES_A_SECRET = re.compile(r"pass|pwd|secret|token|key|hash", re.IGNORECASE)
 _RANDOM = re.compile(r"(?=[A-Za-z+/]{0,40}\d)(?=\d{0,40}[A-Za-z])[A-Za-z0-9+/]{20}")

@@ -9,7 +9,7 @@ from sitegen.readers.markdown.sections import Context
 from sitegen.readers.markdown.vocabulary import Rating
 from sitegen.readers.markdown.words.layout import Label
 from sitegen.readers.markdown.words.scales import ID_LETTERS, Status
-from sitegen.readers.prose import Block, Field, locations_in
+from sitegen.readers.prose import Block, Field, names_a_line
 
 Shape = Literal["heading", "paragraph", "item", "row"]
 # How sure we are that an entry is a finding of its own:
@@ -61,7 +61,7 @@ class Entry:
     def cites_a_line(self) -> bool:
         """Whether its opening names a line of code: a heading's prose, or an item's first words."""
         opening = self.text[:1000] if self.shape == "heading" else self.lead[:400]
-        return any(place.line for place in locations_in(opening))
+        return names_a_line(opening)
 
     @property
     def is_laid_out_as_finding(self) -> bool:

@@ -9,6 +9,7 @@ from sitegen.readers.markdown.notes import reference_to
 from sitegen.readers.markdown.titles import after_places, is_a_place, without_places
 from sitegen.readers.markdown.vocabulary import Vocabulary
 from sitegen.readers.prose import Block, Field, first_sentence, locations_in, plain, snippets_in
+from sitegen.readers.prose.labels import with_label
 from sitegen.readers.prose.locations import lines_in
 
 # A label in running prose: "… is lost. Suggested fix: lock it."
@@ -109,8 +110,7 @@ def _as_description(label: str | None, item: Field) -> str:
         return item.text.partition("\n\n" if label == "location" and not item.value else "\n")[2].strip()
     if label in ("title", "description") or not item.written:
         return item.text
-    gap = " " if item.value else "\n\n"
-    return f"**{item.written}:**{gap}{item.text}"
+    return with_label(item)
 
 
 def _details(entry: Entry) -> tuple[Detail, ...]:

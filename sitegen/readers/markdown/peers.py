@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from sitegen.readers.markdown.entry import Entry, key_of, scale_letters
 from sitegen.readers.markdown.repeats import grouped
-from sitegen.readers.prose import locations_in
+from sitegen.readers.prose import locations_in, names_a_line
 
 # An item that opens with its own place: "**`a.py:3`** — prose".
 _BOLD_PLACE = re.compile(r"\*\*`[^`\s]{1,200}:\d")
@@ -32,7 +32,7 @@ def _trust_siblings(entries: list[Entry]) -> None:
             continue
         if (entry.shape, head.bold) in shapes and key_of(head.stated_id) not in taken:
             opening = f"{entry.lead[:200]}\n{entry.text[:200] if role is None else ''}"
-            if entry.labelled("title") or any(place.line for place in locations_in(opening)):
+            if entry.labelled("title") or names_a_line(opening):
                 entry.standing = "firm"
 
 

@@ -156,8 +156,9 @@ class Reading:
 
     def _only_resolves(self) -> bool:
         """Whether it is a recheck with no place for findings of its own."""
-        lists = sections_for_findings(self._outline, self._vocabulary)
-        return bool(self._selection.resolutions) and not lists
+        if not self._selection.resolutions:
+            return False
+        return not sections_for_findings(self._outline, self._vocabulary)
 
     def _warn_of_gaps(self, findings: tuple[Finding, ...], agent: str) -> None:
         if difference := disagreement(self._totals, findings):

@@ -15,7 +15,7 @@ from sitegen.readers.prose import first_sentence, locations_in
 from sitegen.readers.prose.inline import MAX_TITLE_LENGTH
 from sitegen.readers.prose.locations import lines_in
 from sitegen.readers.severity import severity_of
-from sitegen.readers.stated import DOUBTS, is_no_file, may_be_cut
+from sitegen.readers.stated import DOUBTS, is_long_list, is_no_file
 
 # A priority that leads a title: "[P1] Close the file".
 _TAGGED = re.compile(r"\[(P[0-4])\] *")
@@ -149,7 +149,7 @@ def _locations(item: Record, intake: Intake) -> Iterator[Location]:
             found += _at(path, place, intake)
             if code := place.take(words.SNIPPET, str):
                 says_more |= item.left.setdefault("snippet", code) != code
-        says_more |= len(found) == before or may_be_cut(found[before:])
+        says_more |= len(found) == before or is_long_list(found[before:])
         says_more |= any(isinstance(rest, str) for rest in place.left.values())
     if found and not says_more:
         del item.left[key]
@@ -161,7 +161,7 @@ def _at(written: str, holder: Record, intake: Intake) -> Iterator[Location]:
     if is_no_file(written):
         return
     if ", " in written and (several := locations_in(written)):
-        if may_be_cut(several):
+        if is_long_list(several):
             holder.left.setdefault("places_as_written", written)
         yield from several
         return

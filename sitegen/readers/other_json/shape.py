@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from sitegen.model.scales import GRAVE_SEVERITIES
 from sitegen.readers.other_json import words
 from sitegen.readers.other_json.record import Record, snake
 
 _DEEPEST = 3
 _SAMPLE = 50
-_GRAVE = ("critical", "high")
 
 
 @dataclass(frozen=True)
@@ -105,12 +105,12 @@ def _promises_findings(name: str, grouped: bool = False) -> bool:
 
 
 def _is_grave(name: str) -> bool:
-    return _promises_findings(name) and words.SEVERITIES.get(status_word(name)) in _GRAVE
+    return _promises_findings(name) and words.SEVERITIES.get(status_word(name)) in GRAVE_SEVERITIES
 
 
 def _are_minor(items: list[Any]) -> bool:
     stated = (Record(item).word((*words.SEVERITY, *words.RANK)) or "" for item in items)
-    return all(words.SEVERITIES.get(snake(word), "high") not in _GRAVE for word in stated)
+    return all(words.SEVERITIES.get(snake(word), "high") not in GRAVE_SEVERITIES for word in stated)
 
 
 def status_word(key: str) -> str:

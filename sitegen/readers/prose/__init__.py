@@ -3,7 +3,7 @@
 from sitegen.readers.prose.blocks import Block, Outline, Section, parse_outline
 from sitegen.readers.prose.inline import first_sentence, fold, plain
 from sitegen.readers.prose.labels import Field, fields_in
-from sitegen.readers.prose.locations import locations_in
+from sitegen.readers.prose.locations import locations_in, names_a_line
 from sitegen.readers.prose.names import ReviewName, review_from_name
 from sitegen.readers.prose.snippets import snippets_in
 
@@ -17,6 +17,7 @@ __all__ = [
     "first_sentence",
     "fold",
     "locations_in",
+    "names_a_line",
     "parse_outline",
     "plain",
     "review_from_name",

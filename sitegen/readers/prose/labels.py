@@ -114,3 +114,9 @@ def _line_fields(line: str, number: int, known: Container[str], strict: bool) ->
     for start, end in zip([0, *(c.end() for c in cuts)], [*(c.start() for c in cuts), None], strict=True):
         if parts := split_label(line[start:end].strip(), known):
             yield Field(parts[0], parts[1], parts[2].rstrip("\\|·• "), number)
+
+
+def with_label(field: Field) -> str:
+    """The field as Markdown, under its label in bold."""
+    gap = " " if field.value else "\n\n"
+    return f"**{field.written}:**{gap}{field.text}"

@@ -74,6 +74,10 @@ def locations_in(text: str) -> tuple[Location, ...]:
     return tuple(dict.fromkeys(whole))
 
 
+def names_a_line(text: str) -> bool:
+    return any(place.line for place in locations_in(text))
+
+
 def lines_in(text: str) -> list[tuple[int, int | None]]:
     """The first and last line of each range in a text like "12-40, 58"."""
     spans = ((int(first), int(last or 0)) for first, last in _ONE_SPAN.findall(text))

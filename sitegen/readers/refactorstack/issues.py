@@ -12,7 +12,7 @@ from sitegen.readers.prose import first_sentence, locations_in
 from sitegen.readers.refactorstack.contract import ExtraSeverity, StatedSeverity
 from sitegen.readers.refactorstack.stages import ISSUE_LISTS
 from sitegen.readers.severity import severity_of
-from sitegen.readers.stated import may_be_cut
+from sitegen.readers.stated import is_long_list
 
 Word = TypeVar("Word", bound=str)
 
@@ -105,7 +105,7 @@ def _locations(issue: Fields, details: list[Detail]) -> tuple[Location, ...]:
         if isinstance(entry, str):
             named = locations_in(entry)
             places += named or [Location(path=entry)]
-            details += [Detail(label="Places as written", text=entry)] * may_be_cut(named)
+            details += [Detail(label="Places as written", text=entry)] * is_long_list(named)
         elif path := _path(entry):
             line, end = entry.integer("start_line", "line"), entry.integer("end_line")
             places.append(place_at(path, line, end, entry.text("symbol")))

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from sitegen.config import Settings
 from sitegen.model import Finding, Origin
 from sitegen.readers.prose import Block, Field, first_sentence, locations_in, plain, snippets_in
+from sitegen.readers.prose.labels import with_label
 from sitegen.readers.severity import severity_of
-from sitegen.readers.stated import may_be_cut
+from sitegen.readers.stated import is_long_list
 
 ROLES = {
     label: role
@@ -54,7 +55,7 @@ def finding_from(
     snippets = snippets_in(fences, locations[0] if locations else None)
     quoted = {snippet.code.strip() for snippet in snippets}
     prose = [field for field in claims if "\n".join(field.text.split("\n")[1:-1]).strip() not in quoted]
-    prose += [] if locations and not may_be_cut(locations) else of("place")
+    prose += [] if locations and not is_long_list(locations) else of("place")
     description = "\n\n".join(map(_labelled, prose))
     stated = (priority and priority.upper()) or (word("priority") or "").partition(" ")[0] or None
     return Finding(
@@ -74,7 +75,4 @@ def finding_from(
 
 
 def _labelled(field: Field) -> str:
-    if ROLES.get(field.label) == "description":
-        return field.text
-    gap = " " if field.value else "\n\n"
-    return f"**{field.written}:**{gap}{field.text}"
+    return field.text if ROLES.get(field.label) == "description" else with_label(field)

@@ -4,10 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from sitegen.readers.prose import Block, Field, Outline, Section, fields_in, first_sentence, fold, plain
+from sitegen.readers.prose import (
+    Block,
+    Field,
+    Outline,
+    Section,
+    fields_in,
+    first_sentence,
+    fold,
+    names_a_line,
+    plain,
+)
 from sitegen.readers.reviewctl.body import LABELS, Head
 from sitegen.readers.reviewctl.sections import PRIORITY_LEAD
-from sitegen.readers.reviewctl.wording import group_priority, names_a_line, numbered, says_none
+from sitegen.readers.reviewctl.wording import group_priority, numbered, says_none
 
 Item = tuple[Head, list[Field], Sequence[Block]]
 _TITLE_COLUMNS = ("title", "finding", "issue", "description")

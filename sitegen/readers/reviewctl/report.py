@@ -10,10 +10,10 @@ from sitegen.model import Detail, Finding
 from sitegen.model.diagnostic import Level
 from sitegen.readers.dates import parse_date
 from sitegen.readers.fields import label_of
-from sitegen.readers.prose import Section, fold, plain
+from sitegen.readers.prose import Section, fold, names_a_line, plain
 from sitegen.readers.reviewctl.findings import FindingReader
 from sitegen.readers.reviewctl.sections import Sections
-from sitegen.readers.reviewctl.wording import group_priority, names_a_line, says_none, says_none_anywhere
+from sitegen.readers.reviewctl.wording import group_priority, says_none, says_none_anywhere
 
 MAX_LINES = 120
 PRIORITIES = ("P0", "P1", "P2")

@@ -2,7 +2,7 @@
 
 import re
 
-from sitegen.readers.prose import fold, locations_in, plain
+from sitegen.readers.prose import fold, plain
 from sitegen.readers.reviewctl.sections import PRIORITY_LEAD
 from sitegen.readers.severity import COMMON_WORDS, LOOSE_WORDS
 
@@ -38,10 +38,6 @@ def says_none(text: str) -> bool:
 
 def says_none_anywhere(text: str) -> bool:
     return any(says_none(part.rpartition(":")[2]) for part in _SENTENCE_END.split(text))
-
-
-def names_a_line(text: str) -> bool:
-    return any(place.line for place in locations_in(text))
 
 
 def numbered(text: str) -> re.Match[str] | None:

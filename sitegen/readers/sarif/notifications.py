@@ -9,19 +9,20 @@ from sitegen.readers.sarif.places import Places
 from sitegen.readers.sarif.rules import Rules
 
 _LISTS = ("toolExecutionNotifications", "toolConfigurationNotifications")
+_MOST_NOTIFICATIONS = 50
 _LONGEST_NOTIFICATION = 300
 
 
-def relay_notifications(tool: Fields, invocations: list[Fields], places: Places, most: int) -> None:
+def relay_notifications(tool: Fields, invocations: list[Fields], places: Places) -> None:
     """An error means that some code was not analysed, even where the tool calls its run a success."""
     described = Rules(tool, invocations, "notification")
     notes = sorted(_troubles(invocations, described), key=lambda entry: not entry[0])
-    for is_error, note in notes[:most]:
+    for is_error, note in notes[:_MOST_NOTIFICATIONS]:
         place = next(filter(None, map(places.of, note.objects("locations"))), None)
         where = f" for {place.path}" if place else ""
         message = f"{tool.agent} reports{where}: {shorten(_cause(note, described), _LONGEST_NOTIFICATION)}"
         tool.intake.warn("tool-notification", message, tool.file, tool.agent, recorded=True, gap=is_error)
-    if left_out := notes[most:]:
+    if left_out := notes[_MOST_NOTIFICATIONS:]:
         message = f"The log holds {len(left_out)} more notifications."
         tool.intake.warn("tool-notification", message, tool.file, tool.agent, recorded=True)
 

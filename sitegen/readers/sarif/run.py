@@ -17,7 +17,6 @@ from sitegen.readers.sarif.results import read_results
 from sitegen.readers.sarif.rules import Rules
 
 _UNNAMED_TOOL = "unnamed tool"
-_MOST_NOTIFICATIONS = 50
 
 
 def read(intake: Intake) -> Iterator[Run]:
@@ -59,7 +58,7 @@ def _run(run: Fields, position: int, reviews: Counter[str], expects_results: boo
     )
     places = Places(run, invocations)
     findings = read_results(run, run_id, Rules(run.object("tool"), invocations), places)
-    relay_notifications(run.object("tool"), invocations, places, _MOST_NOTIFICATIONS)
+    relay_notifications(run.object("tool"), invocations, places)
     failure = _failure(run, invocations) if expects_results else "The log could not be read."
     if failure and expects_results:
         intake.error("agent-failed", failure, run.file, tool, gap=True)

@@ -7,7 +7,7 @@ from sitegen.collect.batch import Intake
 from sitegen.model import Agent, Candidate, Finding, Report, Run
 from sitegen.model.dates import moment
 from sitegen.model.ids import path_run_id, stated_run_id
-from sitegen.model.scales import Severity
+from sitegen.model.scales import GRAVE_SEVERITIES, Severity
 from sitegen.model.urls import run_url
 from sitegen.readers.dates import date_in_path, parse_date
 from sitegen.readers.fields import Fields
@@ -99,7 +99,7 @@ def _findings(
     linked = {candidate.id for sources in links for candidate in sources}
     note = {"note": "The coordinator's summary does not list it."}
     candidates = tuple(e.claim if e.claim.id in linked else e.claim.model_copy(update=note) for e in raw)
-    if grave := [e for e in raw if e.claim.id not in linked and e.priority in ("critical", "high")]:
+    if grave := [e for e in raw if e.claim.id not in linked and e.priority in GRAVE_SEVERITIES]:
         message = (
             f"It leaves out {len(grave)} of the agents' P0 and P1 findings. They are shown as candidates."
         )

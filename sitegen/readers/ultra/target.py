@@ -11,7 +11,6 @@ from sitegen.readers.ultra.rechecks import Recheck
 # Successive reviews of these branches look at unrelated changes.
 _TRUNKS = frozenset({"main", "master", "trunk", "develop", "dev", "head"})
 _USUAL_MODES = frozenset({"all", "full", "task", "change", "plan"})
-# A commit, and not a name such as "HEAD": "9f2c4e7".
 
 
 def describe_target(
