@@ -1,6 +1,8 @@
 """What a parcel costs to send, in cents."""
 
-_quotes = {}
+from cachetools import TTLCache
+
+_quotes = TTLCache(maxsize=10_000, ttl=3600)
 
 
 def billable_grams(parcel):
