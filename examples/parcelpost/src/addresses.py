@@ -2,8 +2,11 @@
 
 import re
 
+POSTCODES = {"US": r"\d{5}(-\d{4})?", "CA": r"[A-Z]\d[A-Z] ?\d[A-Z]\d"}
+
 
 def is_deliverable(address):
-    if not re.fullmatch(r"\d{5}(-\d{4})?", address.postcode):
+    pattern = POSTCODES.get(address.country)
+    if pattern and not re.fullmatch(pattern, address.postcode):
         return False
     return bool(address.street and address.city)
