@@ -27,7 +27,7 @@ inputs:
     description: Add a summary of the reviews to the job's page.
     default: "false"
   gate:
-    description: Fail if the gate blocks the newest run. The log names what blocks, whatever `public` says.
+    description: Fail if the gate blocks a run that may be the newest. The log names what blocks, whatever `public` says.
     default: "false"
 
 runs:
@@ -37,15 +37,18 @@ runs:
       uses: actions/setup-python@v6
       with:
         python-version: "3.13"
+        # The job's later steps keep their own Python.
         update-environment: false
 
-    # In an environment of its own, so that the job's Python stays as it was.
+    # Without the job's environment, that Python finds its own library only on GitHub's hosted runners.
+    # So each step that starts it sets LD_LIBRARY_PATH for itself.
     # With -I, a module in the checkout cannot stand in for venv or pip.
     - name: Install sitegen
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -I -m venv "$RUNNER_TEMP/sitegen-venv"
         scripts="$RUNNER_TEMP/sitegen-venv/bin"
         [ -d "$scripts" ] || scripts="$RUNNER_TEMP/sitegen-venv/Scripts"
@@ -55,6 +58,7 @@ runs:
     - name: Run sitegen
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         INPUT_ROOTS: ${{ inputs.roots }}
         INPUT_OUTPUT: ${{ inputs.output }}
         INPUT_PUBLIC: ${{ inputs.public }}
@@ -64,6 +68,7 @@ runs:
         INPUT_SUMMARY: ${{ inputs.summary }}
         INPUT_GATE: ${{ inputs.gate }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         sitegen="$RUNNER_TEMP/sitegen-venv/bin/sitegen"
         [ -e "$sitegen" ] || sitegen="$RUNNER_TEMP/sitegen-venv/Scripts/sitegen"
 

@@ -1,61 +1,52 @@
-"""Time sitegen beside MkDocs: `python -m benchmarks`."""
+"""Time sitegen beside MkDocs and its own first release: `python -m benchmarks`."""
 
-import itertools
+import compileall
 import os
 import platform
-import sys
 import tempfile
+import time
 from importlib.metadata import version
 from pathlib import Path
 
 import click
 
-from benchmarks.baseline import write_mkdocs_project
-from benchmarks.explorer import time_explorer
-from benchmarks.generate import write_runs
-from benchmarks.history import reviews
-from benchmarks.measure import Cost, measure
-from benchmarks.results import Result, tables
+from benchmarks import parts
+from benchmarks.real_text import CORPUS, RealText
+from benchmarks.results import Figure, table
+from training.samples import CHECKOUT
 
-_SIZE = click.IntRange(min=1)
+_USUAL = (parts.builds, parts.markdown, parts.reading, parts.commands, parts.evidence)
+_PARTS = {part.__name__: part for part in (*_USUAL, parts.large)}
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command()
-@click.option("--runs", type=_SIZE, multiple=True, help="A size at which to time both. May be repeated.")
-@click.option("--alone", type=_SIZE, multiple=True, help="A size at which to time sitegen and its explorer.")
+@click.option("--part", "names", type=click.Choice(list(_PARTS)), multiple=True, help="May be repeated.")
+@click.option("--made-up", is_flag=True, help="Use no real text, even where there is some.")
+@click.option("--clones", type=_FOLDER, envvar="REPOS", help="The clones that `make train` reads.")
+@click.option("--scale", type=click.FloatRange(0, min_open=True), default=1.0, help="Multiplies every size.")
+@click.option("--repeats", type=click.IntRange(1, 20), default=3, help="Of each short measurement.")
 @click.option("--seed", type=int, default=1, show_default=True)
-def main(runs: tuple[int, ...], alone: tuple[int, ...], seed: int) -> None:
-    """Print what builds cost. The default is --runs 100 --runs 1000 --alone 5000 --alone 10000."""
-    if not runs and not alone:
-        runs, alone = (100, 1000), (5000, 10_000)
-    results = []
-    for size in sorted({*runs, *alone}):
+def main(
+    names: tuple[str, ...], made_up: bool, clones: Path | None, scale: float, repeats: int, seed: int
+) -> None:
+    """Print what sitegen costs. Without --part, every part runs but `large`."""
+    compileall.compile_dir(CHECKOUT / "sitegen", quiet=1)  # As an installer does.
+    real = RealText(CORPUS) if CORPUS.is_dir() and not made_up else None
+    figures: list[Figure] = []
+    for part in [_PARTS[name] for name in names] or _USUAL:
+        start = time.perf_counter()
         with tempfile.TemporaryDirectory(prefix="sitegen-bench-") as scratch:
-            results.append(_time_builds(Path(scratch), size, seed, beside_mkdocs=size in runs))
+            figures += part(
+                parts.Bench(Path(scratch), seed, real, None if made_up else clones, repeats, scale)
+            )
+        click.echo(f"{part.__name__}: done in {time.perf_counter() - start:.0f} s", err=True)
     click.echo(
         f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, "
         f"Python {platform.python_version()}, MkDocs {version('mkdocs')}, "
-        f"Material {version('mkdocs-material')}, seed {seed}\n"
+        f"Material {version('mkdocs-material')}, {'real' if real else 'made-up'} findings, seed {seed}\n"
     )
-    click.echo(tables(results))
-
-
-def _time_builds(scratch: Path, size: int, seed: int, *, beside_mkdocs: bool) -> Result:
-    def build(program: str, name: str) -> Cost:
-        command = [sys.executable, "-m", program, "build"]
-        cost = measure(command, scratch / program, {"SITEGEN_CACHE_DIR": str(scratch / "cache")})
-        click.echo(f"{size:,} runs, {name}: {cost.wall:.1f} s", err=True)
-        return cost
-
-    history = reviews(seed)
-    write_runs(scratch / "sitegen", itertools.islice(history, size))
-    cold = build("sitegen", "cold build")
-    write_runs(scratch / "sitegen", [next(history)])
-    rebuild = build("sitegen", "rebuild")
-    if not beside_mkdocs:
-        return Result(size, cold, rebuild, None, time_explorer(scratch / "sitegen/site"))
-    write_mkdocs_project(scratch / "mkdocs", itertools.islice(reviews(seed), size))
-    return Result(size, cold, rebuild, build("mkdocs", "mkdocs"))
+    click.echo(table(figures))
 
 
 if __name__ == "__main__":

@@ -20,14 +20,17 @@ markdown_extensions: [pymdownx.highlight, pymdownx.superfences]
 """
 
 
-def write_mkdocs_project(folder: Path, runs: Iterable[Review]) -> None:
+def page_of(review: Review) -> str:
+    findings = (full_finding(n, claim) for n, claim in enumerate(review.claims, 1))
+    reports = (content for content in files_of(review).values() if isinstance(content, str))
+    return "\n".join([f"# {review.branch}, round {review.round}\n", *findings, *reports])
+
+
+def write_mkdocs_project(folder: Path, pages: Iterable[str]) -> None:
     (folder / "docs/runs").mkdir(parents=True)
     (folder / "mkdocs.yml").write_bytes(_CONFIG.encode())
     index = ["# Reviews\n"]
-    for review in runs:
-        path, title = f"runs/{review.number}.md", f"{review.branch}, round {review.round}"
-        findings = (full_finding(n, claim) for n, claim in enumerate(review.claims, 1))
-        reports = (content for content in files_of(review).values() if isinstance(content, str))
-        (folder / "docs" / path).write_bytes("\n".join([f"# {title}\n", *findings, *reports]).encode())
-        index.append(f"- [{title}]({path})")
+    for number, page in enumerate(pages):
+        (folder / f"docs/runs/{number}.md").write_bytes(page.encode())
+        index.append(f"- [Review {number}](runs/{number}.md)")
     (folder / "docs/index.md").write_bytes("\n".join(index).encode())

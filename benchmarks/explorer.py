@@ -7,7 +7,7 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from scripts.chromium import find_chromium, launch
+from scripts.browsers import find_chromium, launch
 
 # Typed a key at a time, so they include the one- and two-letter queries that match the most.
 _QUERIES = ("error handling", "src/account/re", "zqx")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from random import Random
 
+from benchmarks.real_text import RealText, Text
 from benchmarks.wording import FAULTS, NOUNS, VERBS, Writer, identifier, subject_words
 
 FINDINGS_PER_RUN = 20
@@ -28,6 +29,7 @@ class Problem:
     fault: tuple[str, ...]
     symbol: str
     subject: tuple[str, ...]
+    text: Text | None  # Real words for it, if there are any.
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Review:
     remarks: tuple[str, ...]
 
 
-def reviews(seed: int = 1) -> Iterator[Review]:
+def reviews(seed: int = 1, real: RealText | None = None) -> Iterator[Review]:
     """Branches of one to three rounds. A longer history starts with the same runs as a shorter one."""
     random = Random(seed)
     numbers = itertools.count()
@@ -70,7 +72,7 @@ def reviews(seed: int = 1) -> Iterator[Review]:
         [format_name] = random.choices(list(FORMAT_SHARES), list(FORMAT_SHARES.values()))
         problems = random.sample(backlog, min(_SEEN_IN_EARLIER_REVIEWS, len(backlog)))
         for round_number in range(1, random.randint(1, 3) + 1):
-            problems += [_problem(random, touched) for _ in range(FINDINGS_PER_RUN - len(problems))]
+            problems += [_problem(random, touched, real) for _ in range(FINDINGS_PER_RUN - len(problems))]
             problems.sort(key=lambda problem: problem.rank)
             time += timedelta(minutes=random.randint(10, 200))
             yield Review(
@@ -95,26 +97,32 @@ def _path(random: Random) -> str:
     )
 
 
-def _problem(random: Random, files: list[str]) -> Problem:
+def _problem(random: Random, files: list[str], real: RealText | None) -> Problem:
     path, symbol, subject = random.choice(files), identifier(random), subject_words(random)
     language = "python" if path.endswith(".py") else "typescript"
     category = random.choice(list(FAULTS))
+    code = Writer(random, symbol, subject).code(language, random.choice((2, 5, 5, 5, 5, 5)))
+    text = real.draw(random, symbol) if real else None
     return Problem(
         path=path,
         line=random.randint(10, 600),
         language=language,
-        snippet=Writer(random, symbol, subject).code(language, random.choice((2, 5, 5, 5, 5, 5))),
+        snippet=text.code if text else code,
         rank=random.choices(range(4), _SEVERITY_SHARES)[0],
         category=category,
         fault=random.choice(FAULTS[category]),
         symbol=symbol,
         subject=subject,
+        text=text,
     )
 
 
 def _claim(random: Random, problem: Problem) -> Claim:
     writer = Writer(random, problem.symbol, problem.subject)
     line = problem.line + random.randint(-3, 3)
+    if text := problem.text:
+        title = f"{text.title} for {random.choice(problem.subject)}"
+        return Claim(problem, line, title, f"{text.description} {writer.sentence()}", text.fix)
     return Claim(
         problem, line, writer.title(problem.fault), writer.description(), writer.fix(problem.language)
     )

@@ -24,14 +24,16 @@ class Cost:
     wall: float
     cpu: float
     peak_memory: int
-    output_size: int
-    largest_page: int  # Among those that are no run's own.
+    output_size: int = 0
+    largest_page: int = 0  # Among those that are no run's own.
 
 
-def measure(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Cost:
-    """Run a command that builds `site` in the folder."""
+def measure(
+    command: Sequence[str], folder: Path, environment: Mapping[str, str], *, may_block: bool = False
+) -> Cost:
+    """Run a command in the folder, where it may build `site`. A gate that blocks exits with 1."""
     with tempfile.TemporaryFile() as log:
-        cpu_before, start = _children_cpu(), time.perf_counter()
+        cpu_before, start = children_cpu(), time.perf_counter()
         process = subprocess.Popen(
             command, cwd=folder, env={**os.environ, **environment}, stdout=log, stderr=log
         )
@@ -43,18 +45,19 @@ def measure(command: Sequence[str], folder: Path, environment: Mapping[str, str]
         finally:
             sampler.finished.set()
             sampler.join()
-        if process.returncode:
-            log.seek(0)
-            raise click.ClickException(f"{' '.join(command)} failed:\n{log.read().decode(errors='replace')}")
+        log.seek(0)
+        printed = log.read().decode(errors="replace")
+        if process.returncode and not (may_block and "BLOCKED: " in printed):
+            raise click.ClickException(f"{' '.join(command)} failed:\n{printed}")
     # The system's count is exact, but Windows has none, and it omits workers that nobody waited for.
-    cpu = max(_children_cpu() - cpu_before, sum(sampler.cpu.values()))
+    cpu = max(children_cpu() - cpu_before, sum(sampler.cpu.values()))
     site = folder / "site"
     sizes = {f.relative_to(site).as_posix(): f.stat().st_size for f in site.rglob("*") if f.is_file()}
     pages = (size for path, size in sizes.items() if path.endswith(".html") and not _RUN_PAGE.fullmatch(path))
     return Cost(wall, cpu, sampler.peak_memory, sum(sizes.values()), max(pages, default=0))
 
 
-def _children_cpu() -> float:
+def children_cpu() -> float:
     times = os.times()
     return times.children_user + times.children_system
 

@@ -40,6 +40,29 @@ def severity_table(claims: Sequence[Claim]) -> str:
     return "| Severity | Count |\n|---|---|\n" + "".join(rows)
 
 
+def long_review(review: Review) -> str:
+    """The findings with an index, background, praise and an action plan, as thorough agents write."""
+    claims = list(enumerate(review.claims, 1))
+    parts = [
+        *(full_finding(n, claim) for n, claim in claims),
+        "## Overview\n\n| # | Severity | Finding | Where |\n|---|---|---|---|",
+        *(
+            f"| {n} | {SEVERITIES[c.problem.rank].title()} | {c.title.replace('|', '/')} | {place(c)} |"
+            for n, c in claims
+        ),
+        "\n## Background\n",
+        *(f"{draft.description}\n" for draft in review.drafts[::2]),
+        "## What is done well\n",
+        *(
+            f"- **{c.problem.symbol}** — {remark}"
+            for (_, c), remark in zip(claims, review.remarks, strict=True)
+        ),
+        "\n## Action plan\n",
+        *(f"{n}. [ ] {claim.title} (#{n})" for n, claim in claims),
+    ]
+    return report(f"Code review: {review.branch}", review, review.claims, parts) + "\n"
+
+
 def report(title: str, review: Review, claims: Sequence[Claim], findings: Iterable[str]) -> str:
     head = f"# {title}\n\n- **Date**: {review.time:%Y-%m-%d}\n- **Branch**: {review.branch}\n"
     summary = f"## Summary\n\n{review.remarks[0]}\n\n{severity_table(claims)}"

@@ -1,6 +1,6 @@
 """Made-up review prose and code, as long and as varied as a real project's.
 
-The lengths and shares were measured on the 842 agent findings in 29 Ultra Review runs of rocky2431/anima.
+The lengths, shares and punctuation follow the agents' findings in 29 Ultra Review runs of rocky2431/anima.
 """
 
 import itertools
@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from random import Random
 
 DESCRIPTION_LENGTH = (450, 120)  # Mean and standard deviation, in characters.
-FIX_LENGTH = (300, 110)
-SHARE_WITH_CODE_SPANS = 0.27
+FIX_LENGTH = (320, 150)
+SHARE_WITH_CODE_SPANS = 0.35
 SHARE_OF_FIXES_WITH_CODE = 0.24
 
 VERBS = [
@@ -69,6 +69,10 @@ _CLAIMS = (
     "The declared type Promise<{Own}> suggests that the {word} is always present, but it is not.",
     "In production this shows as a {word} {word} with no trace of the {own} that caused it.",
     "The {own} and the {own} are compared as a {word}, although {other} stores them as a {word}.",
+    "If {symbol}() throws (e.g., on a half-written {word}), the {own}'s {word} is left as '{word}'.",
+    "The {own}_{word} field is typed as Record<string, {Own}[]> | null, yet {other}() indexes it directly.",
+    "It runs {number} * {own}.length times per {word} -- see {word}-{own}.ts:{number} -- for no {word}.",
+    'Callers pass {{ {own}: "{word}", {word}: [] }}, so the check `{own} >= {number} && !{word}` is dead.',
 )
 _ADVICE = (
     "Check the {own} {word} at the start of {symbol} and return a typed {word} error.",
@@ -77,6 +81,8 @@ _ADVICE = (
     "Log the {own} with its {word} and {word} before passing it on.",
     "Replace the {word} with a {own} {word} that is bounded by MAX_{OWN}.",
     "Pass the {own} explicitly instead of reading it from the shared {word}.",
+    "Use a union: `type {Own} = '{word}' | '{word}' | '{word}'`, and narrow it in {symbol}().",
+    "Either (1) wrap it in try/catch, or (2) return Result<{Own}, Error>: {other}(() => {own}[0]).",
 )
 _TYPESCRIPT = (
     "const {own} = await this.{symbol}({word})",
@@ -140,6 +146,9 @@ class Writer:
     def code(self, language: str, lines: int) -> str:
         self._tick = ""
         return "\n".join(line.format_map(self) for line in self._random.choices(_CODE[language], k=lines))
+
+    def sentence(self) -> str:
+        return self._prose(_CLAIMS, 1)
 
     def _prose(self, sentences: Sequence[str], length: float) -> str:
         self._tick = "`" if self._random.random() < SHARE_WITH_CODE_SPANS else ""

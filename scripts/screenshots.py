@@ -7,7 +7,7 @@ from typing import Literal
 from playwright.sync_api import sync_playwright
 
 import sitegen
-from scripts.chromium import launch
+from scripts.browsers import launch
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 

@@ -41,7 +41,8 @@ def build(
 
     Also raises `SitegenError` where there is no run, or the output cannot be written safely.
     """
-    from sitegen.pipeline import load_history, require_runs
+    from sitegen.pipeline import load_history
+    from sitegen.project import require_runs
     from sitegen.publish.folder import output_folder, write_site
     from sitegen.render import render_site
 

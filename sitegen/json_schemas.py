@@ -7,9 +7,10 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
+from sitegen.analysis.answers import store
 from sitegen.analysis.triage import file as triage
-from sitegen.config import Settings
 from sitegen.model import History
+from sitegen.project.settings import Settings
 from sitegen.readers import archive
 from sitegen.readers.council import contract as council
 from sitegen.readers.refactorstack import contract as refactorstack
@@ -23,6 +24,7 @@ MODELS: dict[str, type[BaseModel]] = {
     "sitegen-history": History,
     "sitegen-config": Settings,
     **triage.SCHEMAS,
+    **store.SCHEMAS,
     **archive.SCHEMAS,
     **ultra.SCHEMAS,
     **reviewctl.SCHEMAS,

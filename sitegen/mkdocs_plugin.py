@@ -1,8 +1,12 @@
 """Mounts the review site inside an MkDocs site, and keeps the raw artifacts out of it."""
 
 import os
-from collections.abc import Callable
+import secrets
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from mkdocs.config import config_options
@@ -16,14 +20,23 @@ from mkdocs.structure.nav import Link, Navigation
 
 from sitegen.errors import ConfigError, InputError, SitegenError
 from sitegen.model import Document, History, Run
-from sitegen.pipeline import load_history, require_runs
-from sitegen.project import DEFAULT_ROOTS, Project, find_project_folder, open_project
-from sitegen.publish.folder import write_site
-from sitegen.publish.manifest import is_site_path, read_manifest
-from sitegen.publish.watch import own_files
+from sitegen.pipeline import load_history
+from sitegen.project import DEFAULT_ROOTS, Project, find_project_folder, open_project, require_runs
+from sitegen.publish.files import own_files
+from sitegen.publish.folder import is_site_path, read_manifest, write_site
+from sitegen.publish.serve import (
+    RELOAD_SCRIPT,
+    STATE_SCRIPT,
+    GonePages,
+    reload_script,
+    reloading,
+    stamp,
+    state_script,
+)
 from sitegen.render import render_site
 
 _HOME = "index.html"
+_PAUSE_SECONDS = 0.5
 
 log = get_plugin_logger("sitegen")
 
@@ -39,6 +52,18 @@ class SitegenPlugin(BasePlugin[SitegenConfig]):  # type: ignore[no-untyped-call]
     """`plugins: [sitegen]` in mkdocs.yml."""
 
     _project: Project
+
+    def __init__(self) -> None:
+        self._gone: GonePages | None = None  # Only while serving.
+        self._stopped = threading.Event()
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        """Having this event also makes MkDocs keep the plugin from one build to the next."""
+        self._gone = GonePages() if command == "serve" else None
+        self._stopped.clear()
+
+    def on_shutdown(self) -> None:
+        self._stopped.set()
 
     @property
     def _mount(self) -> str:
@@ -73,10 +98,24 @@ class SitegenPlugin(BasePlugin[SitegenConfig]):  # type: ignore[no-untyped-call]
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., object]
     ) -> LiveReloadServer:
-        for place in (*(root.folder for root in self._project.roots), *own_files(self._project)):
-            if place.exists():
-                server.watch(str(place))
+        for root in self._project.roots:
+            if root.folder.exists():
+                server.watch(str(root.folder))
+        # MkDocs cannot watch a file that is yet to be written, so a folder of ours changes along with those.
+        signal = TemporaryDirectory(prefix="sitegen-", ignore_cleanup_errors=True)
+        server.watch(signal.name)
+        threading.Thread(target=self._pass_on_changes, args=(signal, self._stamps()), daemon=True).start()
         return server
+
+    def _stamps(self) -> object:
+        return [stamp(str(file)) for file in own_files(self._project)]
+
+    def _pass_on_changes(self, signal: "TemporaryDirectory[str]", seen: object) -> None:
+        with signal:
+            while not self._stopped.wait(_PAUSE_SECONDS):
+                if (now := self._stamps()) != seen:
+                    seen = now
+                    Path(signal.name, "changed").write_text(str(now))
 
     def _refuse_clashes(self, files: Files) -> None:
         if not is_site_path(self._mount):
@@ -106,11 +145,21 @@ class SitegenPlugin(BasePlugin[SitegenConfig]):  # type: ignore[no-untyped-call]
     def _add_site(self, history: History, files: Files, config: MkDocsConfig) -> None:
         """Write straight into MkDocs' output, which it allows, so that no site need fit in memory."""
         folder = Path(config.site_dir, self._mount)
-        pages = render_site(history, self._project, way_back=self._way_back(files, config))
+        pages = render_site(history, self._published(config), way_back=self._way_back(files, config))
+        if self._gone:
+            pages = _served(pages, dict(self._gone.after(history)))
         write_site(pages, folder, self._project)
         for path in sorted(read_manifest(folder)):
             uri = f"{self._mount}/{path}"
             files.append(File.generated(config, uri, abs_src_path=str(folder / path)))
+
+    def _published(self, config: MkDocsConfig) -> Project:
+        """The project, with the address that MkDocs' `site_url` gives its pages."""
+        if not config.site_url:
+            return self._project
+        settings = self._project.settings
+        site = settings.site.model_copy(update={"url": f"{config.site_url}{quote(self._mount)}/"})
+        return replace(self._project, settings=settings.model_copy(update={"site": site}))
 
     def _way_back(self, files: Files, config: MkDocsConfig) -> tuple[str, str] | None:
         pages = files.documentation_pages()
@@ -134,6 +183,20 @@ class SitegenPlugin(BasePlugin[SitegenConfig]):  # type: ignore[no-untyped-call]
                 stand_in = File.generated(config, file.src_uri, content="", inclusion=InclusionLevel.EXCLUDED)
                 stand_in.dest_uri = f"{self._mount}/{url}"
                 files.append(stand_in)
+
+
+def _served(files: Iterable[tuple[str, bytes]], gone: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
+    """With our own way to reload, since the pages' security policy refuses MkDocs' inline script."""
+    edition = secrets.token_hex(8)
+    for path, content in files:
+        gone.pop(path, None)  # A moved review has a page that leads on.
+        yield (
+            path,
+            reloading(content, "../" * path.count("/"), edition) if path.endswith(".html") else content,
+        )
+    yield from ((path, reloading(page, "../" * path.count("/"), edition)) for path, page in gone.items())
+    yield RELOAD_SCRIPT, reload_script()
+    yield STATE_SCRIPT, state_script(edition)
 
 
 def _open_project(roots: list[str], config: MkDocsConfig) -> Project:

@@ -1,6 +1,5 @@
 """Holds the manual to the product."""
 
-import ast
 import inspect
 import json
 import re
@@ -16,13 +15,15 @@ import pytest
 from markdown_it import MarkdownIt
 
 import sitegen
-from sitegen import config, pipeline
+from sitegen import pipeline
 from sitegen.analysis.triage.file import TriageFile
 from sitegen.cli import COMMANDS
 from sitegen.cli import sitegen as program
-from sitegen.config import Settings, read_settings
-from sitegen.mistakes import key_paths
+from sitegen.model.diagnostic import DiagnosticCode
 from sitegen.model.scales import SEVERITIES, Source
+from sitegen.project import settings
+from sitegen.project.settings import Settings, read_settings
+from sitegen.project.toml_files import key_paths
 from sitegen.readers.severity import severity_of
 from tests.support import CHECKOUT, cli, load, write
 
@@ -83,31 +84,14 @@ def test_relative_links_and_anchors_resolve(page):
     assert broken == []
 
 
-# "invalid-json", or one of the two codes that are a single word.
-CODE = re.compile(r"[a-z]+(?:-[a-z]+)+|unreadable|withheld")
-REPORTERS = {"warn", "error", "report", "_breach", "_refuse", "Unreadable", "Violation"}
+def test_the_diagnostic_codes_are_those_of_the_registry():
+    assert first_column("docs/diagnostics.md") - {"gap", "recorded"} == set(get_args(DiagnosticCode))
 
 
-def places_for_codes(node):
-    """The expressions of this node in which a diagnostic's code can stand."""
-    match node:
-        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in REPORTERS:
-            return node.args[:2]
-        case ast.keyword(arg="code") | ast.Assign(targets=[ast.Name(id="code" | "fallback")]):
-            return [node.value]
-        case ast.Tuple(elts=[code, complaint]) if re.match(r"f?['\"]is ", ast.unparse(complaint)):
-            return [code]
-        case ast.Dict(keys=keys) if any(getattr(key, "value", None) == "report exceeds" for key in keys):
-            return node.values  # What reviewctl's stored messages mean.
-    return []
-
-
-def test_the_diagnostic_codes_are_those_of_the_source():
-    trees = [ast.parse(file.read_bytes()) for file in (CHECKOUT / "sitegen").rglob("*.py")]
-    places = [place for tree in trees for node in ast.walk(tree) for place in places_for_codes(node)]
-    values = {node.value for place in places for node in ast.walk(place) if isinstance(node, ast.Constant)}
-    codes = {value for value in values if isinstance(value, str) and CODE.fullmatch(value)}
-    assert first_column("docs/diagnostics.md") - {"gap", "recorded"} == codes
+def test_every_registered_code_is_given_somewhere():
+    files = set((CHECKOUT / "sitegen").rglob("*.py")) - {CHECKOUT / "sitegen/model/diagnostic.py"}
+    source = "".join(file.read_text(encoding="utf-8") for file in files)
+    assert [code for code in get_args(DiagnosticCode) if f'"{code}"' not in source] == []
 
 
 def setting_keys():
@@ -119,7 +103,7 @@ def test_every_setting_is_documented_and_no_other():
     assert first_column("docs/settings.md") - set(get_args(Source)) == setting_keys()
 
 
-@pytest.mark.parametrize("choices", [config.Color, config.Label, config.Section])
+@pytest.mark.parametrize("choices", [settings.Color, settings.Label, settings.Section])
 def test_every_choice_of_a_setting_is_documented(choices):
     assert any(set(get_args(choices)) <= set(quoted(row[-1])) for row in rows("docs/settings.md"))
 
@@ -214,18 +198,18 @@ def test_commands_in_prose_have_the_flags_that_they_name(page):
 
 
 LIMITS = {
-    "Size of a Markdown file": "collect.limits.MAX_MARKDOWN_BYTES",
-    "Size of any other file": "collect.limits.MAX_FILE_BYTES",
-    "End of a log": "collect.limits.LOG_TAIL_BYTES",
+    "Size of a Markdown file": "collect.files.MAX_MARKDOWN_BYTES",
+    "Size of any other file": "collect.files.MAX_FILE_BYTES",
+    "End of a log": "collect.files._LOG_TAIL_BYTES",
     "Size of an image": "render.reports.MAX_IMAGE_BYTES",
-    "Size of a source file": "analysis.code_check.repository._LARGEST_FILE",
-    "Folders inside": "collect.limits.MAX_FOLDER_DEPTH",
-    "Levels of JSON": "collect.limits.MAX_JSON_DEPTH",
+    "Size of a source file": "analysis.evidence.repository._LARGEST_FILE",
+    "Folders inside": "collect.files.MAX_FOLDER_DEPTH",
+    "Levels of JSON": "collect.jsontext.MAX_JSON_DEPTH",
     "Lists inside": "readers.prose.blocks.MAX_NESTING",
     "Parser steps": "readers.prose.blocks.MAX_PARSER_STEPS",
     "Parser tokens": "readers.prose.blocks.MAX_TOKENS",
-    "Characters of front matter": "readers.markdown.declarations._LONGEST_FRONT_MATTER",
-    "Notifications": "readers.sarif.notifications._MOST_NOTIFICATIONS",
+    "Characters of front matter": "readers.markdown.facts._LONGEST_FRONT_MATTER",
+    "Notifications": "readers.sarif._MOST_NOTIFICATIONS",
     "Characters": "model.markdown_cost.MAX_CHARACTERS",
     "Lines": "model.markdown_cost.MAX_LINES",
     "Lists and quotes": "model.markdown_cost.MAX_NESTING",
@@ -256,8 +240,8 @@ def test_the_stated_limits_are_the_constants():
 @pytest.mark.parametrize(
     ("page", "phrase", "path", "unit"),
     [
-        ("limits", "up to {} minutes", "publish.staging._PATIENCE_SECONDS", 60),
-        ("site", "at most {} columns", "analysis.periods.MAX_PERIODS", 1),
+        ("limits", "up to {} minutes", "publish.folder._PATIENCE_SECONDS", 60),
+        ("site", "at most {} columns", "analysis.trends.MAX_PERIODS", 1),
         ("site", "the {} largest categories", "render.pages.trends._CATEGORIES_SHOWN", 1),
         ("site", "the {} fullest folders", "render.pages.hotspots._FOLDERS_DRAWN", 1),
         ("site", "up to {} files", "render.pages.hotspots._FILES_DRAWN", 1),

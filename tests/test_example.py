@@ -1,7 +1,14 @@
 """The example shows what its README says it does."""
 
+from collections import Counter
+
 import pytest
 
+from sitegen.analysis.answers import standings
+from sitegen.analysis.lifecycle import follow_issues
+from sitegen.analysis.traits import Traits
+from sitegen.pipeline import read_history
+from sitegen.project import open_project
 from tests.support import EXAMPLE, load
 
 
@@ -33,3 +40,10 @@ def test_the_newest_run_quotes_the_sources(history):
         [location], [snippet] = finding.locations, finding.snippets
         lines = (EXAMPLE / location.path).read_text(encoding="utf-8").split("\n")[location.line - 1 :]
         assert " ".join(" ".join(lines).split()).startswith(" ".join(snippet.code.split()))
+
+
+def test_its_stored_answers_all_hold():
+    project = open_project([EXAMPLE])
+    history = follow_issues(read_history(project), Traits(), project)
+    verdicts = Counter(each.answer.verdict for each in standings(history, project) if each.proof)
+    assert verdicts == {"open": 5, "fixed": 2, "unknown": 1}

@@ -64,4 +64,4 @@ def test_an_older_run_does_not_pass_in_the_place_of_a_truncated_one(repo, name):
     assert "A newer run may lie in 1 artifact that could not be read." in blocked.stdout
     assert name in blocked.stderr
     cli("build")
-    assert "No: the gate blocks" in (repo / "site/index.html").read_text(encoding="utf-8")
+    assert "blocked by the gate" in (repo / "site/index.html").read_text(encoding="utf-8")

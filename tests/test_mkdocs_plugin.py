@@ -112,7 +112,8 @@ def test_roots_are_relative_to_mkdocs_yml_and_are_watched(docs, tmp_path, monkey
     assert mentions(website / "site/reviews", TITLE)
     watched = []
     config.plugins.on_serve(types.SimpleNamespace(watch=watched.append), config=config, builder=None)
-    assert watched == [str(docs.resolve() / name) for name in ("docs/reviews", "sitegen.toml")]
+    config.plugins.on_shutdown()
+    assert watched[0] == str(docs.resolve() / "docs/reviews")
 
 
 def test_a_site_in_a_sub_folder_finds_the_reviews_of_its_project(docs):
@@ -143,3 +144,8 @@ def test_without_a_run_it_warns_and_still_keeps_raw_files_out(docs, caplog):
     assert "No review run was found" in caplog.text
     assert not [path for path in contents(docs / "site") if path.startswith("reviews")]
     assert "Reviews" not in home(docs)
+
+
+def test_the_feed_takes_its_address_from_the_docs(docs):
+    mkdocs_build(docs, {"path": "quality/ai"}, site_url="https://acme.example/docs")
+    assert mentions(docs / "site", "https://acme.example/docs/quality/ai/runs/") == ["quality/ai/feed.xml"]

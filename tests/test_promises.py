@@ -12,9 +12,10 @@ import sitegen
 from sitegen.analysis.triage.file import TriageFile
 from sitegen.cli import COMMANDS
 from sitegen.cli import sitegen as program
-from sitegen.config import Settings
-from sitegen.mistakes import key_paths
 from sitegen.mkdocs_plugin import SitegenConfig
+from sitegen.model.diagnostic import DiagnosticCode
+from sitegen.project.settings import Settings
+from sitegen.project.toml_files import key_paths
 from sitegen.publish.exports import FORMATS
 from tests.support import CHECKOUT, EXAMPLE, cli
 from tests.support.publishing import contents
@@ -65,9 +66,7 @@ def files_that_people_write():
 
 
 def diagnostic_codes():
-    """test_docs.py holds this table to the source."""
-    cells = re.findall(r"(?m)^\| `[^|]+", (CHECKOUT / "docs/diagnostics.md").read_text(encoding="utf-8"))
-    yield "diagnostic codes", sorted(set(re.findall(r"`(.+?)`", "".join(cells))) - {"gap", "recorded"})
+    yield "diagnostic codes", get_args(DiagnosticCode)
 
 
 def pages(folder):

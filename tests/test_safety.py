@@ -16,6 +16,7 @@ from sitegen.publish.exports import FORMATS
 from tests.support import EXAMPLE, cli, load, write
 from tests.support.planting import TOKEN, each_string, plant
 from tests.support.publishing import contents
+from tests.support.pulls import LEAK, answer, comment, thread
 
 SECRETS = (
     f"{TOKEN} AKIA"
@@ -27,6 +28,14 @@ TRACES = re.compile(f"qwzxv|{TOKEN[4:12]}|{TOKEN[-8:]}".encode(), re.IGNORECASE)
 MARKER = "qwzxvmarker"
 PLACE = {"physicalLocation": {"artifactLocation": {"uri": "src/feed.py"}, "region": {"startLine": 3}}}
 OTHER_FORMATS = {
+    "other/pr-8.json": answer(
+        thread(
+            comment(1, f"_⚠️ Potential issue_ | _🟠 Major_\n\n**Refunds repeat**\n\n{LEAK}"),
+            comment(2, "I will look", "Ada"),
+        )
+    ),
+    "other/codex.txt": "One fault.\n\nReview comment:\n\n"
+    "- [P1] Labels overlap — src/label.py:3-4\n  They share a row.\n",
     "other/findings.json": {
         "reviewer": "claude",
         "date": "2026-04-01",

@@ -1,10 +1,13 @@
 """The reviewers as a subject: how each ran, what it was warned for, and how its claims fared."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import Literal
 
-from sitegen.model import Diagnostic, History, Run
+from sitegen.model import Diagnostic, Finding, History, Issue, Run
 from sitegen.model.scales import BROKEN_AGENT_STATES, AgentState, Severity
+
+Outcome = Literal["fixed", "dismissed", "unclear", "left"]
 
 
 @dataclass
@@ -22,6 +25,7 @@ class Share:
 @dataclass
 class AgentRecord:
     name: str
+    is_person: bool = False
     runs: list[Run] = field(default_factory=list)
     roles: set[str] = field(default_factory=set)
     models: set[str] = field(default_factory=set)
@@ -33,7 +37,9 @@ class AgentRecord:
     # Of its claims in runs whose judge or coordinator finished.
     confirmed: Share = field(default_factory=Share)
     rejected: Share = field(default_factory=Share)
-    # Of its findings in runs where another reviewer finished too.
+    # What became of the issues that it reported. One that it reports in every round counts once.
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    # Of those issues, in reviews that another bot finished too.
     shared: Share = field(default_factory=Share)
 
     @property
@@ -49,14 +55,14 @@ class _Records(dict[str, AgentRecord]):
 def agent_records(history: History) -> list[AgentRecord]:
     """A record for every agent that anything names, by failures and then by diagnostics."""
     records = _Records()
-    reporters = {issue.id: len(issue.agents) for issue in history.issues}
     for run in history.runs:
         for name in _named_in(run):
             records[name].runs.append(run)
         _count_work(run, records)
-        _count_findings(run, reporters, records)
+        _count_findings(run, records)
         if is_judged(run):
             _count_rulings(run, records)
+    _count_issues(history, records)
     return sorted(records.values(), key=lambda r: (-r.failures, -len(r.diagnostics), -len(r.runs), r.name))
 
 
@@ -74,6 +80,7 @@ def _named_in(run: Run) -> set[str]:
 def _count_work(run: Run, records: _Records) -> None:
     for agent in run.agents:
         record = records[agent.name]
+        record.is_person |= agent.is_person
         record.roles.add(agent.role)
         record.states[agent.state] += 1
         if agent.model:
@@ -87,14 +94,37 @@ def _count_work(run: Run, records: _Records) -> None:
             records[diagnostic.agent].diagnostics.append((run, diagnostic))
 
 
-def _count_findings(run: Run, reporters: dict[str, int], records: _Records) -> None:
-    finished = {a.name for a in run.agents if a.role == "reviewer" and a.state in ("complete", "invalid")}
+def _count_findings(run: Run, records: _Records) -> None:
     for finding in run.findings:
-        for name in finding.agents:
-            if finding.is_live:
-                records[name].findings[finding.severity] += 1
-            if len(finished) > (name in finished):
-                records[name].shared.add(reporters.get(finding.issue or "", len(finding.agents)) > 1)
+        for name in finding.agents if finding.is_live else ():
+            records[name].findings[finding.severity] += 1
+
+
+def _count_issues(history: History, records: _Records) -> None:
+    issues = {issue.id: issue for issue in history.issues}
+    people = {name for name, record in records.items() if record.is_person}
+    bots: dict[str, set[str]] = defaultdict(set)  # By review.
+    reported: dict[tuple[str, str], list[tuple[str, Finding]]] = defaultdict(list)
+    for run in history.runs:
+        finished = (a for a in run.agents if a.role == "reviewer" and a.state in ("complete", "invalid"))
+        bots[run.review].update(agent.name for agent in finished if not agent.is_person)
+        for finding in run.findings:
+            for name in finding.agents:
+                reported[name, finding.issue or ""].append((run.review, finding))
+    for (name, key), reports in reported.items():
+        if issue := issues.get(key):
+            records[name].outcomes[_outcome(issue, [finding for _, finding in reports])] += 1
+            if any(bots[review] - {name} for review, _ in reports):
+                records[name].shared.add(bool(set(issue.agents) - people - {name}))
+
+
+def _outcome(issue: Issue, own: list[Finding]) -> Outcome:
+    threads = [finding.thread for finding in own if finding.thread]
+    if issue.state == "fixed":
+        return "fixed"
+    if issue.state in ("rejected", "accepted") or any(thread.answer == "declined" for thread in threads):
+        return "dismissed"
+    return "unclear" if issue.state == "gone" or any(thread.resolved for thread in threads) else "left"
 
 
 def _count_rulings(run: Run, records: _Records) -> None:

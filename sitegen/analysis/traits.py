@@ -2,7 +2,7 @@
 
 import sys
 
-from sitegen.analysis.matching.profile import FindingTerms, terms_in
+from sitegen.analysis.matching.problem import FindingTerms, terms_in
 from sitegen.analysis.security import is_about_security, labels_name_security
 from sitegen.model import Finding
 

@@ -8,14 +8,29 @@ import click
 
 from sitegen.cli.console import prepare_streams, say
 from sitegen.errors import SitegenError
-from sitegen.workers import collect_garbage_rarely
+from sitegen.jobs.workers import collect_garbage_rarely
 
-COMMANDS = ("build", "serve", "check", "gate", "triage", "export", "bundle", "archive", "init")
+COMMANDS = (
+    "build",
+    "serve",
+    "check",
+    "gate",
+    "verify",
+    "next",
+    "triage",
+    "export",
+    "bundle",
+    "archive",
+    "import",
+    "init",
+)
 
 _INTERRUPTED = 130  # As shells have it. Click's own 1 would pass for a gate that blocks.
 _EXAMPLES = """\b
 Examples:
   sitegen build --open            see what your reviews say
+  sitegen verify --agent claude   have your agent check what is still open
+  sitegen next                    print what to fix first
   sitegen gate                    fail CI if the newest run blocks
   sitegen init                    publish on GitHub Pages
   sitegen bundle -o reviews.html  make one file for a release

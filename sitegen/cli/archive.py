@@ -2,12 +2,12 @@
 
 import click
 
-from sitegen.analysis.phrases import counted
 from sitegen.cli import options
 from sitegen.cli.console import full_path, name_errors, one_line, readable_path, say
 from sitegen.pipeline import read_history
 from sitegen.project import Project, open_project
 from sitegen.publish.archive import ARCHIVE_PATH, write_archive
+from sitegen.text.phrases import counted
 
 _EXAMPLES = """\b
 Examples:
@@ -23,19 +23,21 @@ def command(roots: tuple[str, ...], quiet: bool) -> None:
     """Save the runs, so that they outlive their artifacts.
 
     A JSON file for each goes to docs/reviews/sitegen-archive, redacted, and is read like any other run.
-    While a run's own artifacts exist, they are read instead.
+    Documents that speak of fixes are saved too. While a run's own artifacts exist, they are read instead.
     """
     project = open_project(roots)
     history = read_history(project)
     name_errors(history)
-    result = write_archive(history.runs, project)
+    result = write_archive(history.runs, project, history.documents)
     for run, reason in result.refused:
         say(one_line(f"WARN: {full_path(run.root, run.path)} is not archived: {reason}."))
     if quiet:
         return
     total = result.added + result.updated + result.unchanged
+    saved = counted(total - result.documents, "run")
+    saved += f" and {counted(result.documents, 'document')}" if result.documents else ""
     say(
-        f"{counted(total, 'run')} in {readable_path(project.folder / ARCHIVE_PATH)}: {result.added:,} added, "
+        f"{saved} in {readable_path(project.folder / ARCHIVE_PATH)}: {result.added:,} added, "
         f"{result.updated:,} updated, {result.unchanged:,} unchanged; "
         f"{counted(history.redactions, 'redaction')}."
     )

@@ -5,16 +5,13 @@ from pathlib import Path
 
 import click
 
-from sitegen.analysis.release import since
 from sitegen.cli import options
-from sitegen.cli.build import read
-from sitegen.cli.console import readable_size, say
-from sitegen.cli.progress import progress
-from sitegen.cli.summary import summarize
-from sitegen.project import open_project
-from sitegen.publish.exports.target import write_export
-from sitegen.publish.single_file import single_file
-from sitegen.publish.zipped import top_folder, zipped
+from sitegen.cli.build import summarize
+from sitegen.cli.console import name_errors, progress, readable_size, say
+from sitegen.pipeline import load_history
+from sitegen.project import open_project, require_runs
+from sitegen.publish.bundle import single_file, top_folder, zipped
+from sitegen.publish.files import write_export
 from sitegen.render import render_site
 
 _ZIP_SUFFIX = ".zip"
@@ -41,7 +38,7 @@ def _bundle_file(_context: click.Context, _option: click.Parameter, name: str) -
 @click.option(
     "-o", "--output", metavar="FILE", required=True, callback=_bundle_file, help="A .zip or .html file."
 )
-@click.option("--since", "start", metavar="REF|DATE", help="Keep the runs after this tag, commit or date.")
+@click.option("--since", "start", metavar="REF|DATE", help="Keep what is new since this tag, commit or date.")
 @options.public
 @options.quiet
 def command(roots: tuple[str, ...], output: Path, start: str | None, public: bool, quiet: bool) -> None:
@@ -51,9 +48,10 @@ def command(roots: tuple[str, ...], output: Path, start: str | None, public: boo
     With --since, it opens on what was found, closed and left open since then.
     """
     project = open_project(roots)
-    history, _ = read(project, public=public, quiet=quiet)
-    if start is not None:
-        history = since(history, project, start)
+    with progress("Reading reviews", quiet=quiet):
+        history = load_history(project, public=public, for_pages=True, since=start)
+    name_errors(history)
+    require_runs(history, project)
     is_zip = output.suffix.lower() == _ZIP_SUFFIX
     sizes: list[int] = []
     with progress("Writing pages", quiet=quiet) as advance:

@@ -8,20 +8,19 @@ from pathlib import Path
 
 import click
 
-from sitegen.analysis.phrases import counted
 from sitegen.analysis.redaction import redact
 from sitegen.cli import options
 from sitegen.cli.console import describe, full_path, one_line, printing_data, say
-from sitegen.collect.artifact import Artifact
 from sitegen.collect.batch import Batch, Intake
-from sitegen.collect.limits import MAX_MARKDOWN_BYTES
-from sitegen.config import read_settings
+from sitegen.collect.files import MAX_MARKDOWN_BYTES, Artifact
 from sitegen.model import Diagnostic, History
 from sitegen.model.history import all_diagnostics
 from sitegen.model.scales import SOURCE_NAMES
 from sitegen.pipeline import read_history
 from sitegen.project import Root, find_project_folder, open_project
-from sitegen.readers.reviewctl.loose import read_loose
+from sitegen.project.settings import read_settings
+from sitegen.readers.reviewctl import read_loose
+from sitegen.text.phrases import counted
 
 _EXAMPLES = """\b
 Examples:

@@ -1,22 +1,23 @@
-"""Printing: data to standard output, messages to standard error."""
+"""Printing: data to standard output, and messages and progress to standard error."""
 
 import io
 import os
 import re
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 import click
 
-from sitegen.analysis.phrases import counted
-from sitegen.encoding import plain_line, printable
 from sitegen.errors import OutputError
 from sitegen.model import Diagnostic, History
 from sitegen.model.finding import place_text
 from sitegen.model.history import all_diagnostics
+from sitegen.text.encoding import plain_line, printable
+from sitegen.text.phrases import counted
 
 # CI runners take these for commands, even in the middle of a line: "##[error]", "##vso[task.setvariable".
 _LOG_COMMAND = re.compile(r"##(?=(?:vso)?\[)", re.IGNORECASE)
@@ -55,7 +56,11 @@ def _silence(stream: TextIO) -> None:
 
 def one_line(text: str) -> str:
     """Untrusted text as part of one line, which can neither steer a terminal nor pose as a line of ours."""
-    return _LOG_COMMAND.sub("## ", plain_line(text))
+    return without_log_commands(plain_line(text))
+
+
+def without_log_commands(text: str) -> str:
+    return _LOG_COMMAND.sub("## ", text)
 
 
 def full_path(root: str | None, path: str | None) -> str:
@@ -89,3 +94,50 @@ def readable_path(path: Path) -> str:
     """A path as short as it can be written without climbing out of the current folder."""
     here = Path.cwd()
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+# Shows how far a build is: a bar on a terminal, and a few plain lines anywhere else.
+
+Advance = Callable[[int, int], None]
+
+_SECONDS_BETWEEN_LINES = 5.0
+
+
+@contextmanager
+def progress(label: str, *, quiet: bool = False) -> Iterator[Advance]:
+    """One stage of the work. Call the result with how much is done, and of how much, once that is known."""
+    if quiet:
+        yield lambda done, total: None
+    elif _can_redraw():
+        with _bar(label) as advance:
+            yield advance
+    else:
+        yield _lines(label)
+
+
+def _can_redraw() -> bool:
+    return sys.stderr.isatty() and not os.environ.get("CI") and os.environ.get("TERM") != "dumb"
+
+
+@contextmanager
+def _bar(label: str) -> Iterator[Advance]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    columns = (TextColumn(label, markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _lines(label: str) -> Advance:
+    say(f"{label}...")
+    last = time.monotonic()
+
+    def advance(done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            say(f"{label}: {done:,} of {total:,}")
+
+    return advance

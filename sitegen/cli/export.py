@@ -5,20 +5,21 @@ from pathlib import Path
 
 import click
 
-from sitegen.analysis.phrases import counted
 from sitegen.cli import options
 from sitegen.cli.console import name_errors, printing_data, say
 from sitegen.model import History
 from sitegen.pipeline import load_history
 from sitegen.project import open_project
 from sitegen.publish.exports import FORMATS, export
-from sitegen.publish.exports.target import write_export
+from sitegen.publish.files import write_export
+from sitegen.text.phrases import counted
 
 _EXAMPLES = """\b
 Examples:
   sitegen export json > history.json
   sitegen export sarif -o reviews.sarif
   sitegen export csv docs/reviews -o issues.csv
+  sitegen export markdown --since 2026-04-01
   sitegen export markdown --public >> "$GITHUB_STEP_SUMMARY"
 """
 
@@ -27,8 +28,11 @@ Examples:
 @click.argument("format_name", metavar="FORMAT", type=click.Choice(FORMATS, case_sensitive=False))
 @options.roots
 @click.option("-o", "--output", metavar="FILE", help="Write this file instead of standard output.")
+@click.option("--since", metavar="REF|DATE", help="Keep what is new since this tag, commit or date.")
 @options.public
-def command(format_name: str, roots: tuple[str, ...], output: str | None, public: bool) -> None:
+def command(
+    format_name: str, roots: tuple[str, ...], output: str | None, since: str | None, public: bool
+) -> None:
     """Write the history as data.
 
     \b
@@ -40,7 +44,7 @@ def command(format_name: str, roots: tuple[str, ...], output: str | None, public
       markdown       a summary for a pull request or release notes
     """
     project = open_project(roots)
-    history = load_history(project, public=public)
+    history = load_history(project, public=public, since=since)
     name_errors(history)
     if history.redactions:
         say(f"Made {counted(history.redactions, 'redaction')}.")

@@ -9,3 +9,6 @@ public = click.option(
 quiet = click.option("-q", "--quiet", is_flag=True, help="Print errors only.")
 no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 open_browser = click.option("--open", "open_browser", is_flag=True, help="Open the site in a browser.")
+root = click.option(
+    "--root", "roots", metavar="ROOT", multiple=True, help="Where the reviews are, if not in the usual roots."
+)

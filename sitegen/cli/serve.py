@@ -9,15 +9,13 @@ from pathlib import Path
 
 import click
 
-from sitegen.analysis.phrases import counted
 from sitegen.cli import options
-from sitegen.cli.build import read, show, write
+from sitegen.cli.build import read, show, summarize, write
 from sitegen.cli.console import say
-from sitegen.cli.summary import summarize
 from sitegen.errors import SitegenError
 from sitegen.project import open_project
-from sitegen.publish.serve import SiteServer, open_server
-from sitegen.publish.watch import stamps
+from sitegen.publish.serve import GonePages, SiteServer, open_server, stamps
+from sitegen.text.phrases import counted
 
 _SHORTEST_PAUSE_SECONDS = 0.4
 # Pausing this many times as long as a look takes keeps a huge history from holding a core.
@@ -77,6 +75,7 @@ class Rebuilder:
     def __init__(self, server: SiteServer, roots: tuple[str, ...], *, public: bool, quiet: bool) -> None:
         self._server, self._roots, self._public, self._quiet = server, roots, public, quiet
         self._seen: object = None
+        self._gone = GonePages()
         self.pause = _SHORTEST_PAUSE_SECONDS
 
     def refresh(self) -> None:
@@ -101,6 +100,7 @@ class Rebuilder:
         quiet = self._quiet or not is_first
         history, _ = read(project, public=self._public, quiet=quiet)
         written = write(history, project, self._server.folder, quiet=quiet)
+        self._server.gone = dict(self._gone.after(history))
         self._server.announce_build()
         if not quiet:
             summarize(history)

@@ -1,16 +1,17 @@
-"""The unit of reading: files that belong together, and the desk at which a reader works on them."""
+"""The unit of reading: files that belong together, and a reader's access to them."""
 
+import inspect
+import traceback
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sitegen.collect.artifact import Artifact, Unreadable, load_json, load_text
-from sitegen.collect.failure import cause_of, file_at_fault
-from sitegen.collect.tree import Folder
-from sitegen.config import Settings
+from sitegen.collect.files import Artifact, Folder, Unreadable, load_json, load_text
 from sitegen.model import Diagnostic, Document, FileRecord, Run
-from sitegen.model.diagnostic import Fate, Level
+from sitegen.model.diagnostic import DiagnosticCode, Fate, Level
 from sitegen.project import Root
+from sitegen.project.settings import Settings
+from sitegen.text.encoding import printable
 
 
 @dataclass(frozen=True)
@@ -69,13 +70,13 @@ class Intake:
     def text(self, file: Artifact, agent: str | None = None, *, gap: bool = True) -> str | None:
         """The file's text, or None after an error. `gap` says whether findings would be lost with it."""
         try:
-            text, exact = load_text(file)
+            text, doubt = load_text(file)
         except Unreadable as problem:
             self._fail(file, problem, agent, gap)
             return None
         self._fates[file.path] = ("read", "")
-        if not exact:
-            self.warn("bad-encoding", "Not valid UTF-8: some characters were replaced.", file, agent)
+        if doubt:
+            self.warn("bad-encoding", doubt, file, agent)
         return text
 
     def json(self, file: Artifact, agent: str | None = None, *, gap: bool = True) -> Any:
@@ -103,7 +104,7 @@ class Intake:
 
     def warn(
         self,
-        code: str,
+        code: DiagnosticCode,
         message: str,
         where: Artifact | str | None,
         agent: str | None = None,
@@ -116,7 +117,7 @@ class Intake:
 
     def error(
         self,
-        code: str,
+        code: DiagnosticCode,
         message: str,
         where: Artifact | str | None,
         agent: str | None = None,
@@ -161,7 +162,7 @@ class Intake:
     def _add(
         self,
         level: Level,
-        code: str,
+        code: DiagnosticCode,
         message: str,
         where: Artifact | str | None,
         agent: str | None,
@@ -182,3 +183,21 @@ class Intake:
             gap=gap,
         )
         self._diagnostics[diagnostic] = None
+
+
+# Words for a fault of our own in a reader, so that it costs one run and not the build.
+
+
+def cause_of(error: Exception) -> str:
+    """Enough for a bug report, such as "... (KeyError: 'id', in sitegen.readers.sarif.read)"."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    words = f"{type(error).__name__}: {error}".partition("\n")[0].encode(errors="replace").decode()
+    place = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}"
+    return f"sitegen failed on it, which is a bug in sitegen ({printable(words)}, in {place})"
+
+
+def file_at_fault(error: Exception) -> Artifact | None:
+    """The file that the innermost of the failed calls was given."""
+    calls = [inspect.getargvalues(frame) for frame, _ in traceback.walk_tb(error.__traceback__)]
+    arguments = (call.locals.get(name) for call in reversed(calls) for name in call.args)
+    return next((argument for argument in arguments if isinstance(argument, Artifact)), None)

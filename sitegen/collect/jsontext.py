@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from sitegen.collect.limits import MAX_JSON_DEPTH
+MAX_JSON_DEPTH = 100  # Far above what real reviewers write; docs/limits.md states it.
 
 # A whole file inside one Markdown fence: "```json\n{...}\n```".
 _FENCED = re.compile(r"\s*(`{3,}|~{3,})[ \t]*\w*[ \t]*\n(.*)\n[ \t]*\1\s*", re.DOTALL)

@@ -6,104 +6,99 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
-from sitegen.cache import Cache, content_key
-from sitegen.collect.artifact import Artifact, Unreadable
 from sitegen.collect.batch import Batch, Collection, Intake
-from sitegen.config import Settings
-from sitegen.model import Diagnostic, Finding, Run
+from sitegen.jobs.cache import Cache, content_key
+from sitegen.jobs.workers import JobInfo, results
+from sitegen.model import Agent, Detail, Diagnostic, Finding, Location, Origin, Snippet
+from sitegen.model.base import Frozen, expect_many_records
+from sitegen.model.diagnostic import warning
 from sitegen.model.markdown_cost import too_costly
-from sitegen.workers import Ticket, results
+from sitegen.project.settings import Settings
 
 Redact = Callable[[Collection, Settings], tuple[Collection, int]]
 
-_LOG_SUFFIXES = frozenset({".log", ".jsonl"})
 _WORTH_SHARING = 200 * 1024 * 1024  # With less input, the time counts for more than the memory.
-_OFTEN_REPEATED = (
-    "title",
-    "description",
-    "suggestion",
-    "agents",
-    "origin",
-    "locations",
-    "snippets",
-    "details",
-)
+_OFTEN_REPEATED = frozenset({str, int, Agent, Detail, Location, Origin, Snippet})
 _AS_PLAIN_TEXT = "It is over a limit on Markdown's length, nesting or markup, so it is shown as plain text."
 
 
 @dataclass(frozen=True)
-class Harvest:
+class BatchResult:
     collection: Collection
     redactions: int
     traits: dict[str, str]  # By finding id.
 
 
 @dataclass(frozen=True)
-class Reading:
+class BatchReader:
     settings: Settings
     checking: bool
     redact: Redact
     traits: Callable[[Finding], str]  # What later stages will want to know of a redacted finding.
 
-    def read_all(self, batches: list[Batch], remembered: Cache) -> list[Harvest]:
+    def read_all(self, batches: list[Batch], remembered: Cache) -> list[BatchResult]:
         """What each batch holds."""
-        tickets = (
-            Ticket(self._key(batch) if remembered.is_open else b"", sum(file.size for file in batch.files))
+        infos = (
+            JobInfo(self._key(batch) if remembered.is_open else b"", sum(file.size for file in batch.files))
             for batch in batches
         )
         is_large = sum(file.size for batch in batches for file in batch.files) > _WORTH_SHARING
+        if is_large:
+            expect_many_records()
         read = {}
         first: dict[object, object] = {}
-        for batch, result in results(self._read, zip(batches, tickets, strict=True), remembered):
-            harvest = read[id(batch)] = _wire().validate_json(result)
-            for run in harvest.collection.runs if is_large else ():
-                _share_repeats(run, first)
+        for batch, packed in results(self._read, zip(batches, infos, strict=True), remembered):
+            result = read[id(batch)] = _wire().validate_json(packed)
+            for record in (*result.collection.runs, *result.collection.files) if is_large else ():
+                _share_repeats(record, first)
         return [read[id(batch)] for batch in batches]
 
     def _read(self, batch: Batch) -> bytes:
         collection = Intake(batch, self.settings, self.checking).read()
         _flag_costly_markdown(collection)
         collection, redactions = self.redact(collection, self.settings)
-        traits = {finding.id: self.traits(finding) for run in collection.runs for finding in run.findings}
-        return _wire().dump_json(Harvest(collection, redactions, traits), exclude_defaults=True)
+        analysed = () if self.checking else collection.runs
+        traits = {finding.id: self.traits(finding) for run in analysed for finding in run.findings}
+        return _wire().dump_json(BatchResult(collection, redactions, traits), exclude_defaults=True)
 
     def _key(self, batch: Batch) -> bytes:
         reader = f"{batch.read.__module__}.{batch.read.__qualname__}"
         about = (reader, self.checking, batch.root.name, batch.path, batch.hints)
         names = [(file.path, file.size) for file in batch.files]
-        return content_key(ascii((about, names)).encode(), *map(_content, batch.files))
+        return content_key(ascii((about, names)).encode(), *(file.content_key() for file in batch.files))
 
 
-def _content(file: Artifact) -> bytes:
-    """All that a reader can learn from the file."""
-    try:
-        return file.tail().encode() if file.suffix in _LOG_SUFFIXES else content_key(file.data())
-    except Unreadable as problem:
-        return ascii(str(problem)).encode()
+def _share_repeats(record: Frozen, first: dict[object, object]) -> None:
+    """Keep once what it has in common with any earlier record. Nobody else has seen these yet."""
+    values = vars(record)
+    for name, value in values.items():
+        if value:
+            values[name] = _first_of(value, first)
 
 
-def _share_repeats(run: Run, first: dict[object, object]) -> None:
-    """Keep once what findings and candidates have in common, in any run. Nobody else has seen these yet."""
-    for claim in (*run.findings, *run.candidates):
-        values = vars(claim)
-        for name in _OFTEN_REPEATED:
-            values[name] = first.setdefault(values[name], values[name])
+def _first_of(value: object, first: dict[object, object]) -> object:
+    if isinstance(value, tuple):
+        parts = tuple([_first_of(part, first) for part in value])
+        return first.setdefault(parts, parts) if parts and type(parts[0]) in _OFTEN_REPEATED else parts
+    if type(value) is not str and isinstance(value, Frozen):  # Most are strings, which is quicker to tell.
+        _share_repeats(value, first)
+    return first.setdefault(value, value) if type(value) in _OFTEN_REPEATED else value
 
 
 def _flag_costly_markdown(collection: Collection) -> None:
-    def warning(root: str, path: str) -> Diagnostic:
-        return Diagnostic(level="warning", code="too-costly", message=_AS_PLAIN_TEXT, root=root, path=path)
+    def flag(root: str, path: str) -> Diagnostic:
+        return warning("too-costly", _AS_PLAIN_TEXT, path, root=root)
 
-    collection.diagnostics += [warning(d.root, d.path) for d in collection.documents if too_costly(d.text)]
+    collection.diagnostics += [flag(d.root, d.path) for d in collection.documents if too_costly(d.text)]
     for index, run in enumerate(collection.runs):
         texts = [(report.path, report.text) for report in run.reports]
         texts += [(f.origin.path, text) for f in run.findings for text in (f.description, f.suggestion)]
         flagged = {diagnostic.path for diagnostic in run.diagnostics if diagnostic.code == "too-costly"}
         if paths := sorted({path for path, text in texts if too_costly(text)} - flagged):
-            diagnostics = (*run.diagnostics, *(warning(run.root, path) for path in paths))
+            diagnostics = (*run.diagnostics, *(flag(run.root, path) for path in paths))
             collection.runs[index] = run.model_copy(update={"diagnostics": diagnostics})
 
 
 @cache
-def _wire() -> TypeAdapter[Harvest]:
-    return TypeAdapter(Harvest)
+def _wire() -> TypeAdapter[BatchResult]:
+    return TypeAdapter(BatchResult)

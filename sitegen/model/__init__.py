@@ -2,9 +2,9 @@
 
 from sitegen.model.base import Detail
 from sitegen.model.diagnostic import Diagnostic, FileRecord
-from sitegen.model.finding import Candidate, Claim, Finding, Location, Origin, Reference, Snippet
-from sitegen.model.history import Document, History, Release
-from sitegen.model.issue import Decision, Event, Issue, Link
+from sitegen.model.finding import Candidate, Claim, Finding, Location, Origin, Reference, Snippet, Thread
+from sitegen.model.history import Document, EarlierFinding, History, Release, Ship
+from sitegen.model.issue import Decision, Event, Evidence, Issue, Link
 from sitegen.model.plan import Gate, GateDefinition, Plan, Recommendation
 from sitegen.model.run import (
     Agent,
@@ -29,7 +29,9 @@ __all__ = [
     "Diagnostic",
     "Document",
     "Drift",
+    "EarlierFinding",
     "Event",
+    "Evidence",
     "FileRecord",
     "Finding",
     "Gate",
@@ -47,8 +49,10 @@ __all__ = [
     "Report",
     "Resolution",
     "Run",
+    "Ship",
     "Snippet",
     "StaticHit",
     "StaticTool",
+    "Thread",
     "VerdictBasis",
 ]

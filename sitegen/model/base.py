@@ -1,50 +1,69 @@
 """What every part of the model is built on."""
 
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Mapping
+from functools import cache, lru_cache
+from itertools import count
+from typing import Any, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict
 
+Value = TypeVar("Value", bound=Hashable)
+
+_UNSHARED = 150_000  # Sharing takes time, and would save only about 90 MB on a process's first records.
+_made = count()
 _INSTANCES_TO_SETTLE = 32  # CPython leaves room for more attributes in a class's first instances.
 
 
 class Frozen(BaseModel):
     """An immutable record. Stages derive new ones with `model_copy(update=...)`.
 
-    A large history has millions, so they share what pydantic would keep for each: the set of the fields
-    that were given, and the keys of its dict. That halves their memory.
+    A large history has millions, so they share what would be equal in many: the set of the fields that
+    were given, and the keys of the dict of values. That nearly halves their memory.
     """
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
-    if not TYPE_CHECKING:
-        __pydantic_fields_set__ = property(lambda self: _all_fields(type(self)), lambda self, given: None)
-
     def model_post_init(self, context: Any, /) -> None:
-        values = _blank_fields(type(self)).copy()
-        values.update(self.__dict__)
-        object.__setattr__(self, "__dict__", values)
+        """Swaps in the shared parts as unpickling would, and so needs no name from inside pydantic."""
+        if next(_made) < _UNSHARED:
+            return
+        given, values, state = self.model_fields_set, vars(self), self.__getstate__()
+        for name, part in state.items():
+            if part is given:
+                state[name] = _shared_set(frozenset(given))
+            elif part is values:
+                state[name] = _shared_keys(type(self)) | values
+        self.__setstate__(state)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Every record goes to a worker at least once, and pydantic's own pickling is twice the work."""
-        return _restored, (type(self), self.__dict__)
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        copied = super().model_copy(update=update, deep=deep)
+        Frozen.model_post_init(copied, None)
+        return copied
 
 
-def _restored(model: type[Frozen], values: dict[str, Any]) -> Frozen:
-    record = object.__new__(model)
-    object.__setattr__(record, "__dict__", values)
-    object.__setattr__(record, "__pydantic_extra__", None)
-    object.__setattr__(record, "__pydantic_private__", None)
-    return record
+def expect_many_records() -> None:
+    """Have records share their parts from now on, and not only once there are many."""
+    global _made
+    _made = count(_UNSHARED)
+
+
+def shared(value: Value) -> Value:
+    """An equal value that was lately given, or else this one, so that what recurs is kept once."""
+    return cast(Value, _first_given(value))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _first_given(value: Hashable) -> Hashable:
+    return value
 
 
 @cache
-def _all_fields(model: type[BaseModel]) -> set[str]:
-    return set(model.model_fields)
+def _shared_set(names: frozenset[str]) -> set[str]:
+    return set(names)
 
 
 @cache
-def _blank_fields(model: type[BaseModel]) -> dict[str, Any]:
+def _shared_keys(model: type[BaseModel]) -> dict[str, Any]:
     """The dict of a plain instance. Its copies share their keys, as those of a dict literal do not."""
     plain = type(model.__name__, (), {})
     for _ in range(_INSTANCES_TO_SETTLE):

@@ -27,10 +27,11 @@ class Snippet(Frozen):
 
 
 class Origin(Frozen):
-    """The artifact that a claim was read from, and its first line if that is Markdown."""
+    """The artifact that a claim was read from, and its lines if that is Markdown."""
 
     path: str
     line: int | None = None
+    end_line: int | None = None
 
 
 class Reference(Frozen):
@@ -40,6 +41,15 @@ class Reference(Frozen):
     title: str | None = None
     position: int | None = None  # Its place in the earlier run's list, from 1.
     path: str | None = None
+
+
+class Thread(Frozen):
+    """Where a finding stands in a pull request, and how its discussion ended."""
+
+    url: str | None = None
+    resolved: bool | None = None  # None where that was not saved.
+    outdated: bool = False  # Its lines have changed since, and its place is the one that it had then.
+    answer: Literal["fixed", "rejected", "declined"] | None = None  # Declined: true, but not to be fixed.
 
 
 class Claim(Frozen):
@@ -78,8 +88,10 @@ class Finding(Claim):
     fix_type: FixType | None = None  # Only where the source says who can fix it.
     agent_prompt: str = ""
     manual_steps: tuple[str, ...] = ()
+    rule: str | None = None  # A scanner's rule or advisory, such as "CVE-2026-1234".
     fingerprints: tuple[str, ...] = ()
     previous: Reference | None = None  # The earlier finding that this one says it continues.
+    thread: Thread | None = None
     withheld: bool = False
 
     @property

@@ -7,10 +7,26 @@ from sitegen.model.scales import OPEN_STATES, CodeState, IssueState, Severity
 
 EventKind = Literal["reported", "back", "fixed", "gone", "rejected", "accepted", "reopened"]
 TriageState = Literal["fixed", "accepted", "rejected", "open"]
+Says = Literal["open", "fixed", "rejected"]
+Outlook = Literal["confirmed", "unchecked", "likely_fixed"]
+
+
+class Evidence(Frozen):
+    """One thing that speaks of an issue. Only firm evidence changes its state; all else is a sign."""
+
+    source: Literal["review", "document", "commit", "code", "agent", "triage"]
+    says: Says
+    firm: bool
+    date: str | None = None
+    ref: str  # A run's id, a file and line, a commit, or the finding that a decision names.
+    quote: str = ""  # The source's own words, as plain text.
+    note: str = ""  # Plain text: how it bears on the issue.
+    url: str | None = None  # The page of this site that holds the quote.
+    commit: str | None = None  # The commit at which the code was looked at.
 
 
 class Event(Frozen):
-    """A step in an issue's life. One without a run comes from triage."""
+    """A step in an issue's life. One without a run comes from triage, or from other firm evidence."""
 
     kind: EventKind
     state: IssueState  # The issue's state after it.
@@ -19,6 +35,7 @@ class Event(Frozen):
     run: str | None = None
     findings: tuple[str, ...] = ()
     note: str = ""  # Markdown.
+    evidence: int | None = None  # Which of the issue's evidence caused it, counted from 0.
 
 
 class Link(Frozen):
@@ -47,6 +64,7 @@ class Issue(Frozen):
     title: str
     severity: Severity
     state: IssueState
+    outlook: Outlook | None = None  # None once it is closed.
     regressed: bool = False
     code: CodeState = "unknown"
     findings: tuple[str, ...]
@@ -59,8 +77,11 @@ class Issue(Frozen):
     first_seen: str | None = None
     last_seen: str | None = None
     events: tuple[Event, ...] = ()
+    evidence: tuple[Evidence, ...] = ()  # Oldest first.
     links: tuple[Link, ...] = ()
     decision: Decision | None = None
+    owner: str | None = None
+    link: str | None = None  # To its entry in a tracker.
     withheld: bool = False
 
     @property

@@ -7,6 +7,7 @@ MAX_LINES = 50_000
 MAX_MARKS = 100_000
 MAX_PARAGRAPH_MARKS = 2_000  # Python-Markdown's time grows with the square of these.
 MAX_NESTING = 30
+MAX_DEPTH = 3 * MAX_NESTING  # Of folds, and of emphasis, inside each other.
 
 # Where inline markup may begin: "*", "[", "://", a line's end, an underscore outside a word.
 _MARK = re.compile(r"[*`\[<&\\~\n]|://|www\.|_(?<![^\W_]_)", re.IGNORECASE)
@@ -16,6 +17,10 @@ _TOO_DEEP = re.compile(rf"\n(?:[ \t]*+(?:>|[-+*][ \t]|\d{{1,9}}[.)][ \t])){{{MAX
 _PARAGRAPH_END = re.compile(r"\n[ \t]*+(?=[\n|>#]|[-+*] |\d{1,9}[.)] )")
 # Fenced code, up to its closing fence or the end.
 _FENCED = re.compile(r"^[ \t]*+(`{3,}+(?=[^`\n]*+\n)|~{3,}+)(?:.*+\n(?![ \t]*+\1))*+.*+\n?.*+", re.MULTILINE)
+
+
+class TooCostly(Exception):
+    """The text passed `too_costly`, and proved too deep or too dense all the same."""
 
 
 def count_marks(text: str) -> int:

@@ -1,5 +1,6 @@
 """What to do next, in RefactorStack's shape, and whether the gate lets a change through."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from sitegen.model.base import Detail, Frozen
@@ -23,6 +24,8 @@ class Gate(Frozen):
     passed: bool
     reasons: tuple[str, ...] = ()
     blocking: tuple[str, ...] = ()  # Finding ids for a run, issue ids for the whole history.
+    unrated: tuple[str, ...] = ()  # Likewise, those with no severity. They block only if the settings say so.
+    runs: tuple[str, ...] = ()  # Only in the history's `newest_gate`: the runs that it judges.
     limits: GateDefinition = GateDefinition()
     limits_from: Literal["settings", "run", "default"] = "default"
 
@@ -38,7 +41,7 @@ class Recommendation(Frozen):
     severity: Severity = "unknown"
     reasons: tuple[str, ...] = ()  # Why it stands where it does, as short plain phrases.
     type_reason: str = ""  # Why a person must do it, or why an agent may.
-    prompt: str = ""  # Self-contained; only on agent-eligible steps of the overall plan.
+    prompt: str = ""  # Self-contained; only in the overall plan, and not on withheld steps.
     details: tuple[Detail, ...] = ()
 
 
@@ -52,4 +55,29 @@ class Plan(Frozen):
     needs_review: tuple[str, ...] = ()
     probably_fixed: tuple[str, ...] = ()
     accepted: tuple[str, ...] = ()
+    proposals: tuple[str, ...] = ()  # Issues of a plan or design, which no code may have.
     details: tuple[Detail, ...] = ()
+
+
+# Holds counts of findings to a gate's limits.
+
+
+def allowances(definition: GateDefinition) -> dict[Severity, int]:
+    """How many may pass, for each severity that has a limit, gravest first."""
+    limits: dict[Severity, int | None] = {
+        "critical": 0 if definition.block_on_critical else None,
+        "high": 0 if definition.block_on_high else None,
+        "medium": definition.max_medium_issues,
+    }
+    return {severity: limit for severity, limit in limits.items() if limit is not None}
+
+
+def breaches(
+    definition: GateDefinition, counts: Mapping[Severity, int], noun: str = "finding"
+) -> list[tuple[Severity, str]]:
+    """Each severity that is over its limit, gravest first, with a sentence that says so."""
+    return [
+        (severity, f"{count} {severity} {noun}{'s' * (count > 1)}, where the gate allows {limit or 'none'}.")
+        for severity, limit in allowances(definition).items()
+        if (count := counts.get(severity, 0)) > max(limit, 0)
+    ]

@@ -16,6 +16,7 @@ class Agent(Frozen):
     name: str
     state: AgentState
     role: Literal["reviewer", "judge", "coordinator"] = "reviewer"
+    is_person: bool = False  # Known only of a pull request's reviewers.
     stated_verdict: str | None = None
     model: str | None = None
     duration_seconds: float | None = None
@@ -125,8 +126,15 @@ class Run(Frozen):
     partial: bool = False  # It calls itself a recheck, delta or follow-up, so absence means nothing.
     moving_target: bool = False  # Its target is something like "staged changes".
     inferred: bool = False  # Its findings were inferred from prose.
+    sureness: int | None = None  # How sure that inference is, from 0 to 100.
+    subject: Literal["code", "proposal"] = "code"  # A proposal is a plan or design that is not built yet.
+    subject_guessed: bool = False  # Only our reading says that it is a proposal.
     branch: str | None = None
     commit: str | None = None
+    repository: str | None = None  # Its name, where the roots lie in several.
+    target: str | None = None  # What a scanner looked at, such as an image, without its version.
+    date_from_git: bool = False  # It states no date, so it has that of its last commit.
+    uncommitted: bool = False  # It states no date, and its text is newer than the last commit.
     summary: str = ""  # Markdown.
     declared_counts: dict[Severity, int] | None = None  # What the run says of itself; never used as a count.
     agents: tuple[Agent, ...] = ()

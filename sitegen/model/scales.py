@@ -3,7 +3,17 @@
 from collections.abc import Iterable
 from typing import Literal, get_args
 
-Source = Literal["ultra-review", "reviewctl", "review-council", "refactorstack", "markdown", "json", "sarif"]
+Source = Literal[
+    "ultra-review",
+    "reviewctl",
+    "review-council",
+    "refactorstack",
+    "markdown",
+    "json",
+    "sarif",
+    "github",
+    "text",
+]
 Severity = Literal["critical", "high", "medium", "low", "info", "unknown"]
 FindingStatus = Literal["open", "contested", "unverified", "fixed", "rejected"]
 Verdict = Literal["approve", "comment", "request_changes", "blocked", "incomplete"]
@@ -21,6 +31,8 @@ LIVE_STATUSES: frozenset[FindingStatus] = frozenset({"open", "contested", "unver
 OPEN_STATES: frozenset[IssueState] = frozenset({"open", "needs_review"})
 BROKEN_AGENT_STATES: frozenset[AgentState] = frozenset({"invalid", "failed", "missing"})
 
+SURE_ENOUGH = 75  # Below this sureness, a page says that we are unsure, and `verify` has the file reread.
+
 SOURCE_NAMES: dict[Source, str] = {
     "ultra-review": "Ultra Review",
     "reviewctl": "reviewctl",
@@ -29,6 +41,8 @@ SOURCE_NAMES: dict[Source, str] = {
     "markdown": "Markdown",
     "json": "JSON",
     "sarif": "SARIF",
+    "github": "GitHub",
+    "text": "Text",
 }
 
 

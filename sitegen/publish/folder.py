@@ -4,20 +4,24 @@ Changed files are staged first, so a clash or a full disk leaves the old site as
 place by a rename, and the manifest names it before it is there, so a later build can mend a killed one.
 """
 
-# Plain strings, since pathlib costs more than the disk does over tens of thousands of files.
-# ruff: noqa: PTH103, PTH105, PTH108, PTH123
-
+import json
 import os
+import re
 import stat
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from filelock import BaseFileLock, FileLock, Timeout
+
 from sitegen.errors import OutputError
 from sitegen.project import MANIFEST_NAME, Project
-from sitegen.publish.manifest import NO_JEKYLL, is_site_path, manifest_bytes, read_manifest
-from sitegen.publish.staging import staging_folder
+
+# Plain strings, since pathlib costs more than the disk does over tens of thousands of files.
+# ruff: noqa: PTH103, PTH105, PTH108, PTH123
+
 
 _JUNCTION_TAG = 0xA0000003
 
@@ -132,7 +136,7 @@ class _Update:
         if not stat.S_ISREG(status.st_mode):
             raise self._clash(path)
         # Only its presence counts, so someone else's is as good as ours.
-        if path == NO_JEKYLL or (status.st_size == len(data) and self._read(path) == data):
+        if path == _NO_JEKYLL or (status.st_size == len(data) and self._read(path) == data):
             return False
         if path not in self._old:
             raise self._clash(path)
@@ -161,7 +165,7 @@ class _Update:
         return is_file
 
     def _list(self, paths: Iterable[str]) -> None:
-        data = manifest_bytes(paths)
+        data = _manifest_bytes(paths)
         if self._status(MANIFEST_NAME) and self._read(MANIFEST_NAME) == data:
             return
         draft = self._staging / "manifest"
@@ -192,3 +196,101 @@ class _Update:
 def _is_plain_folder(status: os.stat_result) -> bool:
     # A junction, Windows' other kind of link, passes for a folder but for this tag.
     return stat.S_ISDIR(status.st_mode) and getattr(status, "st_reparse_tag", 0) != _JUNCTION_TAG
+
+
+# A locked scratch folder inside the output, where files wait until the whole site is known to fit.
+
+STAGING_NAME = ".sitegen-staging"
+
+_LOCK_NAME = "lock"
+_PATIENCE_SECONDS = 600.0
+_POLL_SECONDS = 0.1
+
+
+@contextmanager
+def staging_folder(output: Path, on_wait: Callable[[], None] | None = None) -> Iterator[Path]:
+    """An empty folder on the output's disk, which is ours alone until the block ends and is then gone."""
+    folder = output / STAGING_NAME
+    if folder.is_symlink() or (folder.exists() and not folder.is_dir()):
+        raise OutputError(f"{folder} is in the way. Move it, or choose another output folder.")
+    made = [place for place in (output, *output.parents) if not place.exists()]
+    # The system drops the lock of a killed build, so a lock file that is left over stops nobody.
+    lock = FileLock(folder / _LOCK_NAME)
+    _acquire(lock, folder, on_wait)
+    try:
+        _empty(folder)
+        # Should we be killed inside a root, this name keeps the next walk from reading our drafts.
+        (folder / MANIFEST_NAME).touch()
+        yield folder
+    finally:
+        with suppress(OSError):
+            _empty(folder)
+        # Unlinked while held, so that no build can lock the old file while another locks a new one.
+        with suppress(OSError):
+            (folder / _LOCK_NAME).unlink()
+        lock.release()
+        with suppress(OSError):
+            for place in (folder, *made):
+                place.rmdir()
+
+
+def _acquire(lock: BaseFileLock, folder: Path, on_wait: Callable[[], None] | None) -> None:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        folder.mkdir(parents=True, exist_ok=True)
+        # A build that is just ending may take the folder away under us.
+        with suppress(Timeout, FileNotFoundError):
+            lock.acquire(timeout=0)
+            return
+        if time.monotonic() >= deadline:
+            raise OutputError(f"Another build is still writing {folder.parent}. Try again once it has ended.")
+        if on_wait:
+            on_wait()
+            on_wait = None
+        time.sleep(_POLL_SECONDS)
+
+
+def _empty(folder: Path) -> None:
+    for name in os.listdir(folder):  # noqa: PTH208 - there may be tens of thousands
+        if name != _LOCK_NAME:
+            (folder / name).unlink()
+
+
+# The list of the files that a build wrote. Anyone may have edited it, so it is read as untrusted.
+
+_NO_JEKYLL = ".nojekyll"
+
+_FORMAT = "sitegen-manifest"
+# One part of a site's path: "index.html". It can't climb, hide, name a drive or pass for another on Windows.
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]*(?<!\.)")
+_NEVER_OURS = frozenset({"cname", MANIFEST_NAME})
+_MAX_PATH_LENGTH = 200
+
+
+def is_site_path(path: str) -> bool:
+    """Whether a build could have written a file there."""
+    if len(path) > _MAX_PATH_LENGTH or path.lower() in _NEVER_OURS:
+        return False
+    return path == _NO_JEKYLL or all(_NAME.fullmatch(name) for name in path.split("/"))
+
+
+def read_manifest(output: Path) -> frozenset[str]:
+    """The paths that earlier builds wrote in this folder."""
+    file = output / MANIFEST_NAME
+    if not os.path.lexists(file):
+        return frozenset()
+    try:
+        manifest = json.loads(file.read_bytes()) if stat.S_ISREG(file.lstat().st_mode) else None
+    except (ValueError, RecursionError):
+        manifest = None
+    match manifest:
+        case {"format": str(name), "version": 1, "files": list(paths)} if name == _FORMAT:
+            return frozenset(path for path in paths if isinstance(path, str) and is_site_path(path))
+    raise OutputError(
+        f"{file} is damaged or from a newer sitegen, so the built files cannot be told from yours. "
+        "Delete the old site, or choose another output folder."
+    )
+
+
+def _manifest_bytes(paths: Iterable[str]) -> bytes:
+    return json.dumps({"format": _FORMAT, "version": 1, "files": sorted(paths)}, indent=0).encode() + b"\n"

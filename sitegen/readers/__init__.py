@@ -1,7 +1,18 @@
 """One reader per format: artifacts in, runs out."""
 
 from sitegen.collect.batch import Finder
-from sitegen.readers import archive, council, markdown, other_json, refactorstack, reviewctl, sarif, ultra
+from sitegen.readers import (
+    archive,
+    council,
+    github,
+    markdown,
+    other_json,
+    refactorstack,
+    reviewctl,
+    sarif,
+    tools,
+    ultra,
+)
 
 # Each folder is offered in this order, so the most particular formats come first.
 FINDERS: tuple[Finder, ...] = (
@@ -11,6 +22,8 @@ FINDERS: tuple[Finder, ...] = (
     ultra.find,
     sarif.find,
     refactorstack.find,
+    github.find,
+    tools.find,
     other_json.find,
     markdown.find,
 )

@@ -1,25 +1,29 @@
-"""Reads the files that `sitegen archive` wrote: one run each, as its own reader once gave it."""
+"""Reads the files that `sitegen archive` wrote: a run or a document each, as its own reader once gave it."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, Literal, cast, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from sitegen.collect.batch import Batch, Intake
-from sitegen.collect.tree import Folder
-from sitegen.config import Settings
-from sitegen.model import Changes, Claim, Run
+from sitegen.collect.files import Folder
+from sitegen.model import Changes, Claim, Document, Run
 from sitegen.model.base import Frozen
 from sitegen.model.dates import moment
-from sitegen.model.ids import path_run_id
+from sitegen.model.ids import digest, path_run_id
 from sitegen.model.scales import Source
 from sitegen.model.urls import run_url
+from sitegen.project.settings import Settings
 
 FOLDER_NAME = "sitegen-archive"
 
 # A run's id, which names its file and its page: "reviewctl-3f9a0c1b2d4e".
 _RUN_ID = re.compile(rf"({'|'.join(get_args(Source))})-[0-9a-f]{{12}}")
+# "document-3f9a0c1b2d4e", and its page.
+_DOCUMENT_NAME = re.compile(r"document-[0-9a-f]{12}")
+_DOCUMENT_URL = re.compile(r"documents/[a-z0-9-]{1,80}/index\.html")
 # "f-3f9a0c1b2d4e5f".
 _FINDING_ID = re.compile(r"f-[0-9a-f]{14}")
 # How a date must start: "2026-03-01".
@@ -34,7 +38,18 @@ class ArchivedRun(Frozen):
     run: Run
 
 
-SCHEMAS: dict[str, type[BaseModel]] = {"sitegen-archive": ArchivedRun}
+class ArchivedDocument(Frozen):
+    """One document of a sitegen archive. A field that is left out has its default."""
+
+    format: Literal["sitegen-archive"]
+    version: Literal[1]
+    document: Document
+
+
+SCHEMAS: dict[str, type[BaseModel]] = {
+    "sitegen-archive": ArchivedRun,
+    "sitegen-archive-document": ArchivedDocument,
+}
 
 
 class NotAnArchive(ValueError):
@@ -48,17 +63,28 @@ class NewerArchive(NotAnArchive):
 def find(folder: Folder) -> Iterator[Batch]:
     inside = folder.name.lower() == FOLDER_NAME
     for file in list(folder.files.values()):
-        if file.suffix == ".json" and (inside or _RUN_ID.fullmatch(file.name[: -len(".json")])):
+        stem = file.name[: -len(".json")]
+        if file.suffix == ".json" and (inside or _RUN_ID.fullmatch(stem) or _DOCUMENT_NAME.fullmatch(stem)):
             document = None if inside else file.peek_json()
             if not isinstance(document, dict | list) or _is_ours(document):
                 yield Batch(read, folder.root, file.path, folder.take([file]))
 
 
-def read(intake: Intake) -> Iterator[Run]:
+def file_name(record: Run | Document) -> str:
+    return f"{record.id if isinstance(record, Run) else f'document-{digest(record.url, length=12)}'}.json"
+
+
+def read(intake: Intake) -> Iterator[Run | Document]:
     (file,) = intake.batch.files
     if (document := intake.json(file)) is not None:
         try:
-            yield _with_settings(parse_archive(document), intake.settings)
+            kept = parse_archive(document)
+            if _is_excluded(kept, kept.path, intake):
+                intake.skip(file, "its original is excluded in the settings")
+            elif isinstance(kept, Run):
+                yield _with_settings(_without_excluded(kept, intake), intake.settings)
+            else:
+                yield kept
             return
         except NotAnArchive as problem:
             intake.reject(file, str(problem))
@@ -67,13 +93,15 @@ def read(intake: Intake) -> Iterator[Run]:
         yield _lost_run(intake, cast(Source, named[1]))
 
 
-def parse_archive(document: Any) -> Run:
-    """The run in an archive file's JSON. Anyone may have edited it, and its ids become paths."""
+def parse_archive(document: Any) -> Run | Document:
+    """What is in an archive file's JSON. Anyone may have edited it, and its ids become paths."""
     if not _is_ours(document):
         raise NotAnArchive("it is not a run that sitegen archived")
     if isinstance(version := document.get("version"), int) and version > 1:
         raise NewerArchive("a newer sitegen wrote it")
     try:
+        if "document" in document:
+            return _checked_document(ArchivedDocument.model_validate(document).document)
         run = ArchivedRun.model_validate(document).run
     except ValidationError as error:
         mistake = error.errors()[0]
@@ -91,6 +119,14 @@ def parse_archive(document: Any) -> Run:
 
 def _is_ours(document: Any) -> bool:
     return isinstance(document, dict) and document.get("format") == "sitegen-archive"
+
+
+def _checked_document(document: Document) -> Document:
+    if not _DOCUMENT_URL.fullmatch(document.url):
+        raise NotAnArchive("its document's address is not one of sitegen's")
+    if not _is_date(document.date):
+        raise NotAnArchive("its date is not in ISO 8601")
+    return document.model_copy(update={"archived": True})
 
 
 def _check(run: Run) -> None:
@@ -119,6 +155,37 @@ def _is_date(date: str | None) -> bool:
     except (ValueError, OverflowError):
         return False
     return date is None or bool(_DAY.match(date))
+
+
+def _is_excluded(kept: Run | Document, path: str, intake: Intake) -> bool:
+    root = replace(intake.root, name=kept.root)
+    return any(root.matches(path, pattern) for pattern in intake.settings.exclude)
+
+
+def _without_excluded(run: Run, intake: Intake) -> Run:
+    """The settings may name some of a run's files, such as one agent's."""
+    paths = {claim.origin.path for claim in (*run.findings, *run.candidates)}
+    paths |= {report.path for report in run.reports}
+    excluded = {path for path in paths if _is_excluded(run, path, intake)}
+    if not excluded:
+        return run
+    candidates = tuple(claim for claim in run.candidates if claim.origin.path not in excluded)
+    behind = {claim.id for claim in candidates}
+    findings = tuple(
+        finding.model_copy(update={"candidates": tuple(filter(behind.__contains__, finding.candidates))})
+        for finding in run.findings
+        if finding.origin.path not in excluded
+    )
+    ids = {finding.id for finding in findings}
+    steps = tuple(step for step in run.plan.prioritized_recommendations if ids >= set(step.related_issue_ids))
+    return run.model_copy(
+        update={
+            "findings": findings,
+            "candidates": candidates,
+            "reports": tuple(report for report in run.reports if report.path not in excluded),
+            "plan": run.plan.model_copy(update={"prioritized_recommendations": steps}),
+        }
+    )
 
 
 def _with_settings(run: Run, settings: Settings) -> Run:

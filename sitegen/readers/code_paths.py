@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from sitegen.collect.batch import Intake
-from sitegen.collect.tree import Folder
+from sitegen.collect.files import Folder
 from sitegen.model import Location
 from sitegen.project import find_project_folder
 from sitegen.readers.prose import locations_in
@@ -16,7 +16,7 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _FILE_SCHEME = re.compile(r"\Afile://(?:/(?=[A-Za-z]:)|(?=/))")
 # Where CI services check out: "/home/runner/work/shop/shop/", "D:/a/shop/shop/", "/github/workspace/".
 _CI_CHECKOUT = re.compile(
-    r"(?:/(?:home|Users)/runner/work|/__w|[A-Z]:/a)/([^/]+)/\1/|/github/workspace/|/builds/[^/]+/[^/]+/"
+    r"(?:/(?:home|Users)/runner/work|/__w|[A-Za-z]:/a)/([^/]+)/\1/|/github/workspace/|/builds/[^/]+/[^/]+/"
     r"|/home/vsts/work/\d+/s/|/home/circleci/project/|/opt/atlassian/pipelines/agent/build/"
 )
 
@@ -24,7 +24,7 @@ _CI_CHECKOUT = re.compile(
 def checkout_hint(folder: Folder) -> dict[str, str]:
     """The hint of a batch that may hold absolute paths: where the project lies on this machine."""
     if "checkout" not in folder.notes:
-        folder.notes["checkout"] = find_project_folder(folder.root.folder).as_posix()
+        folder.notes["checkout"] = find_project_folder(folder.root.original or folder.root.folder).as_posix()
     return {"checkout": str(folder.notes["checkout"])}
 
 
@@ -51,11 +51,8 @@ def repository_path(written: str, intake: Intake, stated: Sequence[str] = ()) ->
     path = posixpath.normpath(written.replace("\\", "/")) if "://" not in written else written
     if not is_absolute(path):
         return path
-    return (
-        inside_checkout(path, intake, stated)
-        or inside_clone(path, intake)
-        or next((place.path for place in locations_in(path[:400]) if path.endswith(place.path)), path)
-    )
+    guessed = (place.path for place in locations_in(f"`{path[:400]}`") if path.endswith(place.path))
+    return inside_checkout(path, intake, stated) or inside_clone(path, intake) or next(guessed, path)
 
 
 def place_at(path: str, line: int | None, end: int | None = None, symbol: str | None = None) -> Location:

@@ -25,16 +25,16 @@ _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _DAY_SPELLINGS = [
     re.compile(rf"(?<!\d){pattern}(?!\d)", re.IGNORECASE)
     for pattern in (
-        rf"{_YEAR} ?[-/._年] ?(?P<month>\d\d?) ?[-/._月] ?(?P<day>\d\d?)日?",  # 2026-02-11, 2026年2月11日
+        rf"{_YEAR} ?[-/._年년] ?(?P<month>\d\d?) ?[-/._月월] ?(?P<day>\d\d?)[日일]?",  # 2026-02-11
         rf"\b(?P<name>[^\W\d]{{3,10}})\.? {_DAY},? {_YEAR}",  # February 11, 2026
         rf"{_DAY}[ -](?:de |of )?(?P<name>[^\W\d]{{3,10}})[.,]?[ -](?:de )?{_YEAR}",  # 11 de febrero de 2026
         rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark){_YEAR}",  # 11.02.2026, 2/28/2026
     )
 ]
-# What may follow a day: "T18:00:00.250+01:00", " 6:00 PM UTC".
+# What may follow a day: "T18:00:00.250+01:00", " 6:00 PM UTC", " 08:00 (UTC+8)".
 _TIME = re.compile(
     r"(?:T|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m\b)?"
-    r" ?(?:(?:utc|gmt)?([+-])(\d\d?):?(\d\d)?(?![\d:])|([a-z]{1,4})\b)?",
+    r" ?[(（\[]?(?:(?:utc|gmt) ?)?(?:([+-])(\d\d?):?(\d\d)?(?![\d:])|([a-z]{1,4})\b)?",
     re.IGNORECASE,
 )
 # A stamp in a name: "20260218", "20260218-020000", "20261225-100310178", "20260218T020000Z".

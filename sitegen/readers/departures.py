@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
+from sitegen.model.diagnostic import DiagnosticCode
 from sitegen.readers.fields import Fields, has_key
 
 _MOST_NAMED = 4
@@ -26,6 +27,8 @@ _TYPES = {
     "model_type": "an object",
 }
 
+Rule = tuple[DiagnosticCode, str]  # What to report when a value breaks its limits: a code and a complaint.
+
 
 class Closed(BaseModel):
     """An object whose contract names every key."""
@@ -42,7 +45,7 @@ class Open(Closed):
 def report_departures(
     fields: Fields,
     model: type[BaseModel],
-    rules: Mapping[str, tuple[str, str]] | None = None,
+    rules: Mapping[str, Rule] | None = None,
     fails_check: Callable[[str, str], bool] = lambda code, place: False,
 ) -> None:
     """Warn of each departure. Under `sitegen check`, those that `fails_check` picks are errors.
@@ -56,7 +59,7 @@ def report_departures(
     else:
         return
     intake = fields.intake
-    kinds: dict[str, dict[tuple[str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
+    kinds: dict[DiagnosticCode, dict[tuple[str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
     failing = set()
     for mistake in mistakes:
         if not intake.checking and _is_tolerated(mistake):
@@ -90,7 +93,7 @@ def _is_tolerated(mistake: ErrorDetails) -> bool:
     return mistake["type"] == "extra_forbidden" or mistake["type"] in _TYPES
 
 
-def _explain(mistake: ErrorDetails, rule: tuple[str, str] | None) -> tuple[str, str]:
+def _explain(mistake: ErrorDetails, rule: Rule | None) -> tuple[DiagnosticCode, str]:
     kind, value = mistake["type"], mistake["input"]
     if kind == "extra_forbidden":
         return "unknown-field", "is not in the contract"

@@ -1,7 +1,7 @@
 """Severity words, and what each source means by them."""
 
-from sitegen.config import Settings
 from sitegen.model.scales import Severity, Source
+from sitegen.project.settings import Settings
 
 _WORDS: dict[Severity, tuple[str, ...]] = {
     "critical": ("critical", "p0", "blocker"),

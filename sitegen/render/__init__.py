@@ -5,11 +5,13 @@ from functools import partial
 
 from pydantic_core import to_json
 
-from sitegen.cache import content_key, open_cache
+from sitegen.analysis.redaction import Redactor
 from sitegen.errors import InputError
+from sitegen.jobs.cache import content_key, open_cache
+from sitegen.jobs.workers import JobInfo, results, warm_up
 from sitegen.model import Document, History, Issue, Run
-from sitegen.project import Project
-from sitegen.workers import Ticket, results, warm_up
+from sitegen.project import Project, readable_name
+from sitegen.project.git import repository_top
 
 _BYTES_PER_FINDING = 1000  # Of the pages that even a rebuild makes anew.
 
@@ -45,12 +47,13 @@ def render_site(
         public=history.public,
         since=history.release.since if history.release else None,
         way_back=way_back,
+        triage_root=_folder_in_repository(project),
     )
     yield ".nojekyll", b""
     yield from theme.assets(project)
     library = Library(history, project, frame.sources)
     shared = to_json(frame)
-    jobs = ((page, _ticket(shared, page)) for page in all_pages(history, project, library))
+    jobs = ((page, _job_info(shared, page)) for page in all_pages(history, project, library))
     stage = "-".join(["pages", *["public"] * history.public, *["release"] * bool(history.release)])
     # Pages are made as they are needed, so only those of single runs, documents and issues are counted.
     shown: list[Run | Document | Issue] = [*history.runs, *history.documents, *history.issues]
@@ -69,6 +72,13 @@ def render_site(
             raise InputError(f"Cannot read {file}: {error.strerror}. Build again.") from None
 
 
+def _folder_in_repository(project: Project) -> str:
+    top = repository_top(project.folder)
+    if top is None or top == project.folder:
+        return ""
+    return Redactor(project.settings).name(readable_name(project.folder.relative_to(top).as_posix()))
+
+
 def prepare_workers(history: History) -> None:
     """Have workers get ready for pages while a large history is analysed, which takes only one core."""
     paths = (code.path for run in history.runs[-20:] for item in run.findings for code in item.snippets)
@@ -83,6 +93,6 @@ def _load(code_paths: list[str]) -> None:
     load_all(code_paths)
 
 
-def _ticket(shared: bytes, page: object) -> Ticket:
+def _job_info(shared: bytes, page: object) -> JobInfo:
     content = to_json(page, fallback=lambda function: function.__name__)
-    return Ticket(content_key(shared, content), len(content))
+    return JobInfo(content_key(shared, content), len(content))

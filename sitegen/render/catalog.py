@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sitegen.analysis.agents import AgentRecord, agent_records
+from sitegen.analysis.gate import is_only_miscounted
 from sitegen.analysis.hotspots import Hotspot, hot_files
 from sitegen.analysis.trends import Trends
 from sitegen.model import Diagnostic, Finding, History, Issue, Run
+from sitegen.model.issue import Outlook
 from sitegen.model.scales import (
     BROKEN_AGENT_STATES,
     OPEN_STATES,
@@ -53,6 +55,10 @@ class IssueRow:
     last_seen: str | None
     findings: int
     note: str = ""
+    owner: str | None = None
+    link: str | None = None
+    outlook: Outlook | None = None
+    problem: str = ""
 
 
 class Catalog:
@@ -62,8 +68,10 @@ class Catalog:
         self.findings: dict[str, tuple[Run, Finding]] = {
             finding.id: (run, finding) for run in history.runs for finding in run.findings
         }
+        self.earlier = {
+            one.finding.issue: one for one in (history.release.earlier if history.release else ())
+        }
         self.run_rows = dict(_run_rows(history))
-        self.age = {run.id: newer for newer, run in enumerate(reversed(history.runs))}
 
     @cached_property
     def trends(self) -> Trends:
@@ -82,14 +90,22 @@ class Catalog:
         return Counter(issue.severity for issue in self.history.issues if issue.is_open)
 
     def issue_rows(self, ids: tuple[str, ...]) -> list[IssueRow]:
-        """Open ones first, then by severity. A release leaves some issues out, and those have no row."""
+        """Open ones, then the likely fixed, each by severity. One that a release leaves out has no row."""
         rows = [issue_row(self.issues[key]) for key in ids if key in self.issues]
-        return sorted(rows, key=lambda row: (row.state not in OPEN_STATES, SEVERITY_RANK[row.severity]))
+        return sorted(
+            rows,
+            key=lambda row: (
+                row.state not in OPEN_STATES,
+                row.outlook == "likely_fixed",
+                SEVERITY_RANK[row.severity],
+            ),
+        )
 
 
 def is_never_rechecked(issue: Issue) -> bool:
     """Whether it is open on the word of one run alone."""
-    return issue.is_open and len(issue.events) == 1 and issue.events[0].run is not None
+    is_checked = any(item.source == "agent" for item in issue.evidence)
+    return issue.is_open and len(issue.events) == 1 and issue.events[0].run is not None and not is_checked
 
 
 def issue_row(issue: Issue, note: str = "") -> IssueRow:
@@ -104,6 +120,9 @@ def issue_row(issue: Issue, note: str = "") -> IssueRow:
         issue.last_seen,
         len(issue.findings),
         clip(note, 500),
+        issue.owner,
+        issue.link,
+        issue.outlook,
     )
 
 
@@ -117,9 +136,7 @@ def causes_of_doubt(run: Run) -> list[Diagnostic]:
 def _doubt(run: Run) -> str:
     if run.is_whole:
         return ""
-    finished = run.verdict != "incomplete" and all(a.state not in BROKEN_AGENT_STATES for a in run.agents)
-    miscounted = finished and {one.code for one in causes_of_doubt(run)} == {"count-mismatch"}
-    return MISCOUNTED if miscounted else "Incomplete"
+    return MISCOUNTED if is_only_miscounted(run) else "Incomplete"
 
 
 def _run_rows(history: History) -> Iterator[tuple[str, RunRow]]:

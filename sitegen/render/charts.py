@@ -6,6 +6,7 @@ from itertools import count
 
 _MIN_SLOTS = 10  # Fewer columns stay narrow instead of growing into slabs.
 _LABEL_DISTANCE = 18
+_LAST_MIDDLE = 92  # A label further right is moved in, to end with the axis.
 _TOP = 18
 
 
@@ -95,11 +96,13 @@ def _mark(
 
 
 def _x_ticks(marks: tuple[Mark, ...]) -> tuple[tuple[float, str], ...]:
-    """Labels that keep their distance and never repeat. A time drops its year."""
+    """Labels that keep their distance and never repeat, from the last column back. A time drops its year."""
     ticks: list[tuple[float, str]] = []
-    for mark in marks:
+    for mark in reversed(marks):
         middle, label = round(mark.x + mark.width / 2, 2), mark.column.label
         text = label[len("2026-") :] if ":" in label else label
-        if not ticks or (middle - ticks[-1][0] >= _LABEL_DISTANCE and text != ticks[-1][1] and middle < 96):
+        if not ticks or (
+            min(ticks[-1][0], _LAST_MIDDLE) - middle >= _LABEL_DISTANCE and text != ticks[-1][1]
+        ):
             ticks.append((middle, text))
-    return tuple(ticks)
+    return tuple(reversed(ticks))

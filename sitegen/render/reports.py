@@ -1,13 +1,15 @@
-"""Whole Markdown files on a page, with their links to documents, runs, images and sources working."""
+"""Markdown files and findings' texts with working links to documents, runs, images and sources."""
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from sitegen.model import Document, History, Run
+from markupsafe import Markup
+
+from sitegen.model import Claim, Document, Finding, History, Run
 from sitegen.model.ids import digest
 from sitegen.project import Project
 from sitegen.render import markdown
@@ -48,10 +50,15 @@ def render_report(report: ReportView, link: Callable[[str], str]) -> markdown.Re
     )
 
 
+def render_linked(text: ReportView, link: Callable[[str], str]) -> Markup:
+    links = {**{target: link(url) for target, url in text.site_links.items()}, **text.source_links}
+    return markdown.render_text(text.text, tuple(links.items()))
+
+
 class Library:
     """Knows where each file under the roots is shown, and gathers the images that pages refer to."""
 
-    def __init__(self, history: History, project: Project, sources: Sources | None) -> None:
+    def __init__(self, history: History, project: Project, sources: Mapping[str, Sources | None]) -> None:
         self._project, self._sources = project, sources
         self.images: dict[str, Path] = {}
         # By path in the project: the page, the prefix of its ids, and the text that they come from.
@@ -74,6 +81,23 @@ class Library:
         lines = {f.origin.line for f in run.findings if f.origin.line and f.origin.path == report.path}
         return self._view(run.root, report.path, report.text, run.commit, report_prefix(index), 2, lines)
 
+    def linked_texts(self, run: Run, claims: Iterable[Claim], *others: str) -> dict[str, ReportView]:
+        """The claims' texts, and `others` of the run, whose links need the file that they came from."""
+        reports = {report.path: report.text for report in run.reports}
+        texts = [(claim.origin.path, text) for claim in claims for text in _texts(claim)]
+        texts += [(next(iter(reports), run.path), text) for text in others]
+        defined: dict[str, dict[str, str]] = {}
+        views = {}
+        for path, text in texts:
+            if "]" in text or "<a " in text or "<img " in text:
+                if path not in defined:
+                    defined[path] = markdown.definitions(reports.get(path, ""))
+                whole = markdown.with_definitions(text, defined[path])
+                view = self._view(run.root, path, whole, run.commit, "", 0, (), is_part=True)
+                if whole != text or view.site_links or view.source_links:
+                    views[text] = view
+        return views
+
     def _view(
         self,
         root: str,
@@ -83,17 +107,25 @@ class Library:
         prefix: str,
         shift: int,
         marks: set[int] | tuple[()],
+        *,
+        is_part: bool = False,
     ) -> ReportView:
         view = ReportView(text, prefix, shift, tuple(sorted(marks)), {}, {})
         folder = posixpath.dirname(_joined(root, path))
-        for target in sorted(set(markdown.local_targets(text))):
+        for target in sorted(set(markdown.local_targets(text, anchors=is_part))):
             name, _, fragment = unquote(target).partition("#")
-            name = name.partition("?")[0]
+            name = name.partition("?")[0] or posixpath.basename(path)
             place = posixpath.normpath(name.lstrip("/")) if name.startswith("/") else _joined(folder, name)
             if url := self._page(place, fragment) or self._image(place):
                 view.site_links[target] = url
-            elif url := self._source(place + (f"#{fragment}" if fragment else ""), commit):
-                view.source_links[target] = url
+            elif target[0] != "#":
+                # Agents often start at the repository's top, wherever their report is saved.
+                found = (
+                    self._source(root, posixpath.dirname(path), at, fragment, commit)
+                    for at in (name, f"/{name}")
+                )
+                if url := next(filter(None, found), None):
+                    view.source_links[target] = url
         return view
 
     def _page(self, place: str, fragment: str) -> str | None:
@@ -126,16 +158,29 @@ class Library:
                 continue
         return None
 
-    def _source(self, place: str, commit: str | None) -> str | None:
+    def _source(self, root: str, folder: str, name: str, fragment: str, commit: str | None) -> str | None:
         """Only a file that the checkout has, since agents also link by paths of their own machines."""
+        codebase, sources = self._project.codebase(root), self._sources.get(root, self._sources[""])
+        # The root of another repository has a name that is not its path there.
+        own = (each.folder for each in codebase.roots if each.name == root)
+        inside = (
+            at.relative_to(codebase.folder).as_posix() for at in own if at.is_relative_to(codebase.folder)
+        )
+        start_at = "" if name.startswith("/") else _joined(next(inside, root), folder)
+        place = _joined(start_at, name.lstrip("/")) + (f"#{fragment}" if fragment else "")
         lines = _LINES.search(place)
         path = place[: lines.start()] if lines else place.partition("#")[0]
         start, end = (int(lines[1]), int(lines[2] or 0)) if lines else (None, None)
-        url = self._sources and self._sources.file(path, commit, start, end)
+        url = sources and sources.file(path, commit, start, end)
         try:
-            return url if url and (self._project.folder / path).exists() else None
+            return url if url and (codebase.folder / path).exists() else None
         except (OSError, ValueError):
             return None
+
+
+def _texts(claim: Claim) -> list[str]:
+    own = (claim.ruling, *claim.manual_steps) if isinstance(claim, Finding) else ()
+    return [claim.description, claim.suggestion, *(detail.text for detail in claim.details), *own]
 
 
 def _joined(folder: str, path: str) -> str:

@@ -13,7 +13,21 @@ from sitegen.resources import resource_folder
 ADDRESS_SCRIPT = "assets/address.js"
 SITE_SCRIPT = "assets/site.js"
 _STYLES = ("tokens", "frame", "parts", "prose", "charts", "pages", "print")
-_SCRIPTS = ("page", "theme", "data", "search", "lists", "facets", "explorer", "actions", "charts", "keys")
+_SCRIPTS = (
+    "page",
+    "theme",
+    "words",
+    "data",
+    "search",
+    "lists",
+    "facets",
+    "explorer",
+    "actions",
+    "triage",
+    "moved",
+    "charts",
+    "keys",
+)
 _LOGO_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp")
 # How our stylesheets ask for one of Material's icons: icon(magnify).
 _ICON = re.compile(r"\bicon\(([a-z-]+)\)")

@@ -1,5 +1,6 @@
 """How values are put into words on a page."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -20,6 +21,9 @@ CODE_STATES = {
     "changed": "The code has changed since",
     "missing": "The file is gone",
 }
+_BLOCK = re.compile(r"```|^\|", re.MULTILINE)
+# A code span, which stays; a link, of which the text stays; or the marks of bold.
+_MARK = re.compile(r"(`[^`]*+`)|\[([^\[\]]*+)\]\([^()\s]*+\)|\*\*")
 
 
 def label(value: str | None) -> str:
@@ -57,6 +61,23 @@ def duration(seconds: float) -> str:
 def clip(text: str, length: int = 240) -> str:
     """The text for a list, where one endless title must not swell the page."""
     return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def excerpt(markdown: str, length: int) -> str:
+    """The start of a text, which ends inside no code span or bold."""
+    if len(markdown) <= length:
+        return markdown
+    start = clip(markdown, length)
+    if start.count("```") % 2:
+        return start
+    last = start.rpartition("```")[2].rpartition("\n\n")[2]
+    return start + "`" * (last.count("`") % 2) + "**" * ("".join(last.split("`")[::2]).count("**") % 2)
+
+
+def gist(markdown: str, length: int) -> str:
+    """The words before any fence or table, on one line in which only backticks mark anything."""
+    prose = _BLOCK.split(markdown[: 4 * length], maxsplit=1)[0]
+    return excerpt(" ".join(_MARK.sub(lambda mark: mark[1] or mark[2] or "", prose).split()), length)
 
 
 def by_severity(counts: Mapping[Severity, int]) -> list[tuple[Severity, int]]:

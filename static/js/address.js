@@ -24,6 +24,8 @@ sitegen.address = (() => {
         script.onerror = script.onload = () => reject(new Error(`${path} could not be loaded.`));
         document.head.append(script);
       }),
+    // Elements from HTML that was rendered for a page in this one's folder.
+    parse: (html) => Object.assign(document.createElement("template"), { innerHTML: html }).content,
     receive: (path, value) => waiting.get(path)(value),
     // Calls back when a page has been put in place, and when only its query or anchor has changed.
     start(opened, moved) {

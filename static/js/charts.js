@@ -11,7 +11,10 @@ sitegen.onPage(() => {
     tip.style.left = 0;
     const mark = point.getBoundingClientRect();
     const { width, height } = tip.getBoundingClientRect();
-    const left = Math.min(mark.left + mark.width / 2 - width / 2, document.documentElement.clientWidth - width - 4);
+    const left = Math.min(
+      mark.left + mark.width / 2 - width / 2,
+      document.documentElement.clientWidth - width - 4,
+    );
     tip.style.left = `${Math.max(left, 4)}px`;
     tip.style.top = `${Math.max(mark.top - height - 4, 4)}px`;
   }

@@ -1,51 +1,122 @@
 // Loads what sitegen/render/search_data.py wrote, on first use, and finds text in it.
 (() => {
-  const { make } = sitegen;
+  const { make, words } = sitegen;
   const OPEN = new Set(["open", "needs_review"]);
-  const fold = (text) => text.normalize("NFKC").toLowerCase();
-  const isNamed = (issue, terms) => terms.every((term) => issue.heading.includes(term));
-  let loading;
+  const isNamed = (row, terms) => words.holds(row.heading, terms);
+  const loading = new Map();
+
+  // What failed is tried again on its next use.
+  function once(name, load) {
+    if (!loading.has(name)) {
+      loading.set(name, load().catch((error) => (loading.delete(name), Promise.reject(error))));
+    }
+    return loading.get(name);
+  }
+
+  const loadIndex = () => once("index", () => sitegen.address.load("data/index.js"));
+  const loadParts = (name, length) =>
+    Promise.all(Array.from({ length }, (_, part) => sitegen.address.load(`data/${name}-${part}.js`)));
 
   function toIssue(row, position) {
-    const [url, title, severity, state, regressed, path, line, category, agent, source, review, first, last, findings, unchecked] = row;
-    const urgency = (OPEN.has(state) ? 0 : 10) + sitegen.SEVERITIES.indexOf(severity);
-    const heading = fold(`${title} ${path}`);
-    return { position, url, title, severity, state, regressed, path, line, category, agent, source, review, first, last, findings, unchecked, urgency, heading };
+    const [
+      url,
+      title,
+      severity,
+      state,
+      regressed,
+      path,
+      line,
+      category,
+      agent,
+      source,
+      review,
+      first,
+      last,
+      findings,
+      unchecked,
+      outlook,
+      owner,
+      link,
+      withheld,
+    ] = row;
+    const urgency = (!OPEN.has(state) ? 20 : outlook === "likely_fixed" ? 10 : 0) +
+      sitegen.SEVERITIES.indexOf(severity);
+    const heading = words.searchable(`${title} ${path}:${line}`);
+    return {
+      position,
+      url,
+      title,
+      severity,
+      state,
+      regressed,
+      path,
+      line,
+      category,
+      agent,
+      source,
+      review,
+      first,
+      last,
+      findings,
+      unchecked,
+      outlook,
+      owner,
+      link,
+      withheld,
+      urgency,
+      heading,
+    };
   }
 
-  function toWords({ words, steps }, rows) {
+  function toWords({ words: text, steps }, rows) {
     const starts = [0];
-    for (let at = words.indexOf(" "); at >= 0; at = words.indexOf(" ", at + 1)) starts.push(at + 1);
-    starts.push(words.length + 1);
-    return { words, starts, steps, size: rows.length };
+    for (let at = text.indexOf(" "); at >= 0; at = text.indexOf(" ", at + 1)) starts.push(at + 1);
+    starts.push(text.length + 1);
+    return { text, starts, steps, size: rows.length };
   }
 
-  async function load() {
-    const { address } = sitegen;
-    const { parts, labels, runs } = await address.load("data/index.js");
-    const each = (name) => Promise.all(Array.from({ length: parts }, (_, part) => address.load(`data/${name}-${part}.js`)));
-    const [rows, words] = await Promise.all([each("issues"), each("words")]);
+  async function loadIssues() {
+    const { parts, labels } = await loadIndex();
+    const [rows, vocabularies] = await Promise.all([
+      loadParts("issues", parts.issues),
+      loadParts("words", parts.issues),
+    ]);
     const issues = rows.flat().map(toIssue);
-    const ranked = issues.toSorted((a, b) => a.urgency - b.urgency || (a.last < b.last) - (a.last > b.last) || a.position - b.position);
+    const ranked = issues.toSorted((a, b) =>
+      a.urgency - b.urgency || (a.last < b.last) - (a.last > b.last) || a.position - b.position
+    );
     const label = (value) => (Object.hasOwn(labels, value) ? labels[value] : sitegen.capital(value));
     return {
       issues,
       label,
       ranked: ranked.map((issue) => issue.position),
-      parts: words.map((part, index) => toWords(part, rows[index])),
-      runs: runs.map(([url, title, review, day, source, path, id]) => {
-        return { url, title, day, source, text: fold([title, review, day, label(source), path, id].join(" ")) };
-      }),
+      parts: vocabularies.map((part, index) => toWords(part, rows[index])),
     };
   }
 
-  // Raises `counts` from `round` for each issue with a word that holds the term.
-  function countTerm(data, term, counts, round) {
+  // The runs or the documents.
+  async function loadPages(kind) {
+    const parts = await loadParts(kind, (await loadIndex()).parts[kind]);
+    const pages = parts.flatMap((part) => part.rows).map(([url, title, note]) => ({
+      url,
+      title,
+      note,
+      heading: words.searchable(`${title} ${note}`),
+    }));
+    return { pages, parts: parts.map((part) => toWords(part, part.rows)) };
+  }
+
+  // Raises `counts` from `round` for each row with a word that holds the term.
+  function countTerm(parts, term, counts, round) {
     let offset = 0;
-    for (const { words, starts, steps, size } of data.parts) {
+    for (const { text, starts, steps, size } of parts) {
       let left = 0;
       for (let row = offset; row < offset + size; row++) if (counts[row] === round) left++;
-      for (let word = 0, at = left ? words.indexOf(term) : -1; at >= 0 && left; at = words.indexOf(term, starts[word + 1])) {
+      for (
+        let word = 0, at = left ? words.next(text, term) : -1;
+        at >= 0 && left;
+        at = words.next(text, term, starts[word + 1])
+      ) {
         while (starts[word + 1] <= at) word++;
         let row = offset;
         for (const step of steps[word]) {
@@ -60,20 +131,30 @@
     }
   }
 
+  // A 1 at the position of each row that holds every term. Flat arrays keep 100,000 issues quick.
+  function find(rows, parts, terms) {
+    if (terms[0]?.isSigns) return Uint8Array.from(rows, (row) => isNamed(row, terms));
+    const counts = new Uint8Array(rows.length);
+    terms.toSorted((a, b) => b.text.length - a.text.length).forEach((term, round) =>
+      countTerm(parts, term, counts, round)
+    );
+    for (let position = 0; position < counts.length; position++) {
+      counts[position] = counts[position] === terms.length ? 1 : 0;
+    }
+    return counts;
+  }
+
   sitegen.data = {
-    fold,
-    load: () => (loading ??= load().catch((error) => ((loading = null), Promise.reject(error)))),
+    load: () => once("issues", loadIssues),
+    loadPages: (kind) => once(kind, () => loadPages(kind)),
+    find: (data, terms) => find(data.issues, data.parts, terms),
 
-    // The words of a query, split as the index was. A query of punctuation alone is looked for in titles.
-    terms: (text) => [...new Set(fold(text).match(/[\p{L}\p{N}_]+/gu) ?? fold(text).match(/\S+/g))].slice(0, 30),
-
-    // A 1 at the position of each issue that holds every term. Flat arrays keep 100,000 issues quick.
-    find(data, terms) {
-      if (terms.length && !/[\p{L}\p{N}_]/u.test(terms[0])) return Uint8Array.from(data.issues, (issue) => isNamed(issue, terms));
-      const counts = new Uint8Array(data.issues.length);
-      terms.toSorted((a, b) => b.length - a.length).forEach((term, round) => countTerm(data, term, counts, round));
-      for (let position = 0; position < counts.length; position++) counts[position] = counts[position] === terms.length ? 1 : 0;
-      return counts;
+    // Those with every term in their title lead, and then the last ones, which of runs are the newest.
+    findPages({ pages, parts }, terms) {
+      const found = find(pages, parts, terms);
+      return pages.filter((_, position) => found[position]).reverse().sort((a, b) =>
+        isNamed(b, terms) - isNamed(a, terms)
+      );
     },
 
     total: (found) => found.reduce((sum, one) => sum + one, 0),
@@ -96,9 +177,12 @@
 
     // A title with its backticked parts as code, and the terms marked.
     title(text, terms = []) {
-      const pattern = terms.length && new RegExp(`(${terms.map((term) => term.replace(/[^\p{L}\p{N}_]/gu, "\\$&")).join("|")})`, "i");
-      const marked = (part) => (pattern ? part.split(pattern).map((piece, index) => (index % 2 ? make("mark", {}, piece) : piece)) : [part]);
-      return text.split(/`([^`]+)`/).flatMap((part, index) => (index % 2 ? make("code", {}, marked(part)) : marked(part)));
+      const marked = (part) =>
+        words.split(part, terms).map((piece, index) => (index % 2 ? make("mark", {}, piece) : piece));
+      return text.split(/`([^`]+)`/).flatMap((
+        part,
+        index,
+      ) => (index % 2 ? make("code", {}, marked(part)) : marked(part)));
     },
   };
 })();

@@ -2,12 +2,24 @@
 (() => {
   const STATES = ["open", "needs_review", "fixed", "gone", "accepted", "rejected"];
   const history = (issue) =>
-    [issue.regressed && "regressed", issue.findings > 1 && "seen_more_than_once", issue.unchecked && "never_rechecked"].filter(Boolean);
+    [
+      issue.regressed && "regressed",
+      issue.findings > 1 && "seen_more_than_once",
+      issue.unchecked && "never_rechecked",
+      issue.link && "in_the_tracker",
+    ].filter(Boolean);
 
   // `worded` values are our own words; the others are the reviewers' text, and are shown as written.
   const FACETS = [
     { name: "severity", of: (issue) => [issue.severity], order: sitegen.SEVERITIES, worded: true },
     { name: "state", of: (issue) => [issue.state], order: STATES, worded: true },
+    {
+      name: "outlook",
+      of: (issue) => (issue.outlook ? [issue.outlook] : []),
+      order: ["confirmed", "unchecked", "likely_fixed"],
+      worded: true,
+    },
+    { name: "owner", of: (issue) => (issue.owner ? [issue.owner] : []) },
     { name: "history", of: history, worded: true },
     { name: "agent", of: (issue) => issue.agent },
     { name: "category", of: (issue) => (issue.category ? [issue.category] : []) },
@@ -34,9 +46,10 @@
   function placeAndDateTests(query, paths) {
     const [path, folder, from, to] = ["path", "folder", "from", "to"].map((name) => query.get(name));
     const folderOf = (issue) => issue.path.slice(0, issue.path.lastIndexOf("/") + 1) || "/";
-    const part = path?.toLowerCase();
+    const { fold } = sitegen.words;
+    const part = path && fold(path);
     return [
-      path && (paths.has(path) ? (issue) => issue.path === path : (issue) => issue.path.toLowerCase().includes(part)),
+      path && (paths.has(path) ? (issue) => issue.path === path : (issue) => fold(issue.path).includes(part)),
       folder && ((issue) => issue.path && folderOf(issue) === folder),
       from && ((issue) => issue.last >= from),
       to && ((issue) => issue.first && issue.first <= to),
@@ -72,8 +85,10 @@
       for (const passes of placeAndDateTests(query, paths)) {
         for (const issue of all) if (found[issue.position] && !passes(issue)) found[issue.position] = 0;
       }
-      const failed = new Uint8Array(all.length); // A bit for each facet.
-      facets.forEach((facet, index) => query.has(facet.name) && markFailures(facet, query.getAll(facet.name), failed, 1 << index));
+      const failed = new Uint16Array(all.length); // A bit for each facet.
+      facets.forEach((facet, index) =>
+        query.has(facet.name) && markFailures(facet, query.getAll(facet.name), failed, 1 << index)
+      );
       const counts = facets.map((facet, index) => tally(facet, found, failed, 1 << index));
       for (let position = 0; position < found.length; position++) if (failed[position]) found[position] = 0;
       return counts;

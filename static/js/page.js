@@ -39,7 +39,8 @@
     typingIn = field;
     followers.forEach((follow) => follow(query));
   };
-  sitegen.clearQuery = () => sitegen.changeQuery((query) => [...query.keys()].forEach((name) => query.delete(name)));
+  sitegen.clearQuery = () =>
+    sitegen.changeQuery((query) => [...query.keys()].forEach((name) => query.delete(name)));
 
   function revealAnchor() {
     document.querySelector(".sg-target")?.classList.remove("sg-target");

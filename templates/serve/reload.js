@@ -1,9 +1,9 @@
-// Only `sitegen serve` adds this to a page. It reloads after a build, and says when one has failed.
+// Only `sitegen serve` and `mkdocs serve` add this to a page. It reloads after a build, and says when one has failed.
 // It asks by loading a script, since the pages' content policy allows no other request.
 (() => {
   const PAUSE_MS = 1000;
   const PAUSE_WHEN_STOPPED_MS = 10000;
-  const { edition } = document.currentScript.dataset;
+  const { src, dataset: { edition } } = document.currentScript;
 
   const banner = document.createElement("aside");
   banner.className = "md-banner md-banner--warning";
@@ -25,7 +25,7 @@
 
   function ask() {
     const question = document.createElement("script");
-    question.src = "/_serve/state.js";
+    question.src = new URL(`state.js?${Date.now()}`, src);
     question.onload = question.onerror = (event) => {
       question.remove();
       setTimeout(ask, event.type === "load" ? PAUSE_MS : PAUSE_WHEN_STOPPED_MS);

@@ -88,9 +88,10 @@ def test_the_historys_gate_counts_each_open_issue_once():
 
 
 def test_the_historys_gate_blocks_until_a_failed_review_is_run_again():
-    failed = run("a", verdict="incomplete")
+    failed = run("a", verdict="incomplete", date="2026-01-01")
     assert not planned(follow(failed, run("b", review="other"))).gate.passed
-    assert planned(follow(failed, run("b"))).gate.passed
+    assert not planned(follow(failed, run("b"))).gate.passed
+    assert planned(follow(failed, run("b", date="2026-01-02"))).gate.passed
 
 
 @pytest.mark.parametrize(

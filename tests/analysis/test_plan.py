@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from sitegen.model import Decision, Detail, Location, Origin, Plan, Recommendation, Snippet
+from sitegen.model import Detail, Location, Origin, Plan, Recommendation, Snippet
 from tests.support.issues import follow
 from tests.support.planning import changed, planned
 from tests.support.records import finding, run
@@ -167,7 +167,7 @@ def test_tells_who_can_take_a_step_and_why(fields, kind, reason):
     [step] = steps_for(fixable("Leak", **fields))
     assert step.type == kind
     assert reason in step.type_reason
-    assert bool(step.prompt) is (kind == "agent_eligible")
+    assert step.prompt.startswith("Fix" if kind == "agent_eligible" else "Investigate")
 
 
 def test_manual_steps_describe_their_step():
@@ -199,11 +199,10 @@ def test_review_text_cannot_leave_the_prompts_fence_or_hide_in_it():
 
 def test_doubtful_changed_and_accepted_issues_stand_beside_the_ranking():
     history = follow(run("a", *map(finding, NAMES[:5]), finding("Drift", status="contested")))
-    confirmed = Decision(finding="f-1", state="open", reason="Still there")
-    history = changed(history, "Typo", code="changed")
-    history = changed(history, "Crash", code="missing")
+    history = changed(history, "Typo", outlook="likely_fixed")
+    history = changed(history, "Crash", outlook="likely_fixed")
     history = changed(history, "Hang", state="accepted", code="changed")
-    history = planned(changed(history, "Race", code="changed", decision=confirmed))
+    history = planned(changed(history, "Race", code="changed", outlook="confirmed"))
     ids = {issue.title: issue.id for issue in history.issues}
     plan, own = history.plan, history.runs[0].plan
     assert titles(plan) == ["Leak", "Race"]
@@ -211,7 +210,7 @@ def test_doubtful_changed_and_accepted_issues_stand_beside_the_ranking():
     assert (plan.needs_review, plan.accepted) == ((ids["Drift"],), (ids["Hang"],))
     assert (own.needs_review, own.accepted) == (plan.needs_review, plan.accepted)
     assert plan.executive_summary.endswith(
-        "1 that needs a human look, 2 that are probably fixed and 1 that is accepted."
+        "1 that needs a human look, 2 that are likely fixed and 1 that is accepted."
     )
     assert own.executive_summary == (
         "This run reports 6 findings: 6 high. Triage has closed 1. 1 needs a human look."

@@ -1,7 +1,19 @@
 import pytest
 
 from sitegen.analysis.public import public_view
-from sitegen.model import Agent, Candidate, Decision, Diagnostic, Document, FileRecord, Finding, Run, Snippet
+from sitegen.model import (
+    Agent,
+    Candidate,
+    Decision,
+    Diagnostic,
+    Document,
+    FileRecord,
+    Finding,
+    Origin,
+    Report,
+    Run,
+    Snippet,
+)
 from tests.support import corpus_root, load, needs_corpus
 from tests.support.exporting import analysed
 from tests.support.planting import filled
@@ -23,6 +35,8 @@ def published(*findings, **fields):
         ({"severity": "unknown"}, True),
         ({"severity": "low", "category": "security"}, True),
         ({"severity": "low", "ruling": "An attacker could use it."}, True),
+        ({"severity": "low", "description": "รหัสผ่านถูกบันทึก"}, True),
+        ({"severity": "low", "description": "It is off by Δt."}, False),
         ({"severity": "medium"}, False),
         ({"severity": "critical", "status": "fixed"}, False),
         ({"severity": "high", "status": "rejected", "category": "security"}, False),
@@ -159,3 +173,37 @@ def test_real_reviews_keep_their_counts_and_lose_every_withheld_title(name):
     assert titles
     assert [title for title in titles if title in text] == []
     assert shape(public)[:3] == shape(history)[:3]
+
+
+@pytest.mark.parametrize(
+    ("report", "description", "withheld"),
+    [
+        ("## Jobs\n### J-1 Wrong user\nSet it.\n## Other\nAn attacker wins.", "Set it.", False),
+        ("## Jobs\n### J-1 Wrong user\nSet it.\n#### Impact\nAn attacker wins.", "Set it.", True),
+        ("## Jobs\n### J-1 Wrong user\n```sh\n# run\n```\nIt gives remote code execution.", "Set it.", True),
+        ("## Security\n### J-1 Wrong user\nSet it.", "Set it.", True),
+        ("|---|---|\n| J-1 | Wrong user |\n| J-2 | An attacker wins |", "", False),
+        ("|---|---|\n| J-1 | Wrong user |\n\n### J-1: Wrong user\nAn attacker wins.", "", True),
+        ("## Jobs\n**J-1 Wrong user**\n" + "The reader missed this line. " * 4, "", True),
+        (None, "Set it.", True),
+    ],
+)
+def test_a_finding_is_judged_by_its_whole_section_and_withheld_if_that_was_not_read(
+    report, description, withheld
+):
+    origin = Origin(path="audit.md", line=2)
+    item = finding("Wrong user", "medium", stated_id="J-1", origin=origin, description=description)
+    reports = (Report(title="Audit", path="audit.md", text=report),) if report else ()
+    assert published(item, reports=reports, inferred=True).findings[0].withheld is withheld
+
+
+@pytest.mark.parametrize(("opening", "withheld"), [("**J-1 Wrong user**", True), ("### P1", False)])
+def test_the_parts_of_one_account_are_withheld_together_if_they_were_read_as_findings(opening, withheld):
+    lines = [opening, "- The sidecar has no `user:`", "- An attacker wins", "**J-2 Slow start**", "Cache it."]
+    items = [
+        finding(lines[at], "medium", origin=Origin(path="audit.md", line=at + 1), description="See it.")
+        for at in (1, 2, 3)
+    ]
+    reports = (Report(title="Audit", path="audit.md", text="\n".join(lines)),)
+    shown = published(*items, reports=reports, inferred=True)
+    assert [item.withheld for item in shown.findings] == [withheld, True, False]

@@ -2,14 +2,19 @@ import pytest
 
 from sitegen.analysis.plan import add_plans
 from sitegen.analysis.public import public_view
-from sitegen.analysis.release import since
-from sitegen.config import Settings
+from sitegen.analysis.release import narrow
 from sitegen.errors import InputError
 from sitegen.model import Event, FileRecord
+from sitegen.pipeline import load_baseline
 from sitegen.project import open_project
-from tests.support import commit_all, git
+from sitegen.project.settings import Settings
+from tests.support import commit_all, git, write
 from tests.support.exporting import analysed
 from tests.support.records import finding, run
+
+
+def since(history, project, start, prepare=lambda history: history):
+    return narrow(prepare(history), load_baseline(history, project, start))
 
 
 def problem(name, severity="medium", **fields):
@@ -52,7 +57,7 @@ def test_a_release_tells_what_it_found_closed_and_left_open(history, repo):
 
 @pytest.mark.parametrize("prepare", [lambda history: history, public_view])
 def test_nothing_names_what_is_left_out(history, repo, prepare):
-    narrowed = since(prepare(history), open_project(), "2026-02-01")
+    narrowed = since(history, open_project(), "2026-02-01", prepare)
     (kept,) = narrowed.runs
     findings, issues = {item.id for item in kept.findings}, {issue.id for issue in narrowed.issues}
     assert kept.changes.previous is None
@@ -82,10 +87,11 @@ def test_a_decision_counts_by_its_date(repo, date, closed):
     assert narrowed.release.closed == narrowed.plan.accepted == ((issue.id,) if closed else ())
 
 
-def test_a_tag_stands_for_the_time_of_its_commit(repo):
+def test_runs_that_git_ignores_are_compared_with_the_time_of_the_commit(repo):
+    dates = ["2026-01-31", "2026-02-01", "2026-02-01T11:59:00Z", "2026-02-01T12:01:00Z"]
+    write(repo, {".gitignore": "docs/reviews"} | {f"docs/reviews/{date}": "" for date in dates})
     commit_all(repo, "2026-02-01T14:00:00+02:00")
     git(repo, "tag", "-a", "v1.2.0", "-m", "Release", date="2026-06-01T00:00:00Z")
-    dates = ["2026-01-31", "2026-02-01", "2026-02-01T11:59:00Z", "2026-02-01T12:01:00Z"]
     narrowed = since(analysed(*(run(date, date=date) for date in dates)), open_project(), "v1.2.0")
     assert narrowed.release.date == "2026-02-01T12:00:00Z"
     assert [item.date for item in narrowed.runs] == [dates[1], dates[3]]

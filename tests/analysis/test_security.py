@@ -23,6 +23,24 @@ from tests.support.records import finding
         {"description": "これは脆弱性です"},
         {"description": "Здесь «Уязвимость»."},
         {"description": "La contraseña queda en el registro."},
+        *(
+            {"description": text}
+            for text in (
+                "The worker runs as root.",
+                "Permite a execução remota de código.",
+                "Le mot de passe reste dans le journal.",
+                "Ein Angreifer liest fremde Daten.",
+                "Manca un controllo di sicurezza.",
+                "Hasło trafia do logów.",
+                "GÜVENLİK sorunu var.",
+                "Đây là một lỗ hổng.",
+                "Ada kerentanan di sini.",
+                "이 코드는 취약합니다",
+                "可导致远程代码执行",
+                "密碼寫在日誌裡",
+                "Позволяет выполнить произвольный код.",
+            )
+        ),
     ],
 )
 def test_any_telling_field_is_enough(fields):

@@ -2,8 +2,7 @@ import pytest
 
 from sitegen.analysis.agents import Share, agent_records
 from sitegen.analysis.hotspots import hot_files, hot_folders
-from sitegen.analysis.periods import MAX_PERIODS, Timeline
-from sitegen.analysis.trends import Trends
+from sitegen.analysis.trends import MAX_PERIODS, TimeAxis, Trends
 from sitegen.model import Agent, Candidate, Origin
 from tests.support import EXAMPLE, load
 from tests.support.records import finding, run
@@ -26,7 +25,7 @@ TYPO = finding("Misspelt flag in the help", "low", path="cli.py")
     ],
 )
 def test_periods_fit_the_span(first, last, unit, label):
-    timeline = Timeline([last, first])
+    timeline = TimeAxis([last, first])
     assert (timeline.unit, timeline.labels[0]) == (unit, label)
     assert timeline.index(last) == len(timeline.labels) - 1 < MAX_PERIODS
 

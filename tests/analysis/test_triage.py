@@ -4,12 +4,10 @@ from pathlib import Path
 import pytest
 import tomlkit
 
-from sitegen.analysis.triage import apply_triage
 from sitegen.analysis.triage.file import SCHEMAS, TRIAGE_NAME, read_entries
 from sitegen.errors import ConfigError
-from sitegen.project import open_project
 from tests.support import write
-from tests.support.issues import follow
+from tests.support.issues import follow, with_evidence
 from tests.support.records import finding, run
 
 VERSION_1 = Path(__file__).parent / "fixtures/triage-v1" / TRIAGE_NAME
@@ -31,7 +29,7 @@ def triaged(runs, *decisions):
     """Each decision is on the first finding, unless it names another."""
     entries = [{"finding": runs[0].findings[0].id, "reason": "Why", **decision} for decision in decisions]
     write(".", {TRIAGE_NAME: tomlkit.dumps({"decision": entries})})
-    return apply_triage(follow(*runs), open_project())
+    return with_evidence(follow(*runs))
 
 
 def course(history):
@@ -48,7 +46,7 @@ def test_a_version_1_file_opens(repo):
         finding("Retry loop never ends", path="src/retry.py"),
         finding("Typo in the receipt", status="unverified"),
     ]
-    history = apply_triage(follow(run("a", *findings)), open_project())
+    history = with_evidence(follow(run("a", *findings)))
     assert [issue.state for issue in history.issues] == ["fixed", "accepted", "rejected", "open"]
     assert history.issues[1].decision.until == "2026-06-30"
     assert history.diagnostics == ()
@@ -199,4 +197,4 @@ def test_a_wrong_source_date_epoch_is_named(repo, monkeypatch):
 
 def test_the_schema_requires_a_finding_a_state_and_a_reason():
     schema = SCHEMAS["sitegen-triage"].model_json_schema()
-    assert schema["$defs"]["Entry"]["required"] == ["finding", "state", "reason"]
+    assert schema["$defs"]["DecisionEntry"]["required"] == ["finding", "state", "reason"]

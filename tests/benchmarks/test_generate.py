@@ -4,8 +4,9 @@ from statistics import mean
 import pytest
 from click.testing import CliRunner
 
-from benchmarks.generate import main
+from benchmarks.generate import main, write_runs
 from benchmarks.history import FINDINGS_PER_RUN, FORMAT_SHARES, reviews
+from benchmarks.real_text import RealText
 from benchmarks.wording import DESCRIPTION_LENGTH
 from tests.support import load
 
@@ -28,3 +29,11 @@ def test_every_generated_run_is_read_in_full(tmp_path):
     assert [len(run.findings) for run in history.runs] == [FINDINGS_PER_RUN] * 30
     assert len({run.source for run in history.runs}) == len(FORMAT_SHARES)
     assert [d for run in history.runs for d in run.diagnostics if not d.recorded] == []
+
+
+def test_borrowed_text_is_made_unique(tmp_path):
+    write_runs(tmp_path, islice(reviews(2), 3))
+    claims = [claim for run in islice(reviews(1, RealText(tmp_path)), 10) for claim in run.claims]
+    problems = {claim.problem for claim in claims}
+    assert len({problem.snippet for problem in problems}) == len(problems)
+    assert len({claim.description for claim in claims}) == len(claims)

@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 import click
@@ -5,22 +6,31 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.__main__ import main
-from benchmarks.explorer import Responses
-from benchmarks.measure import Cost, measure
-from benchmarks.results import Result, tables
+from benchmarks.measure import measure
+from benchmarks.parts import RELEASE_1
+from benchmarks.results import Figure, table
 from tests.support import write
+from training.samples import CHECKOUT
 
 
-def test_both_builders_are_timed_on_one_history():
-    result = CliRunner().invoke(main, ["--runs", "2"], catch_exceptions=False)
+@pytest.mark.parametrize(
+    ("part", "row"),
+    [
+        ("builds", "| 2 runs: rebuild's speed beside MkDocs |"),
+        ("markdown", "| 2 Markdown reviews of "),
+        ("reading", "| Reading 2 made-up reviews, CPU beside release 1.0 |"),
+        ("commands", "| `triage` at 20 issues, beside release 1.0's `gate` |"),
+        ("evidence", "| Evidence from 10 commits, CPU of a cold build |"),
+    ],
+)
+def test_each_part_gives_its_figures(part, row):
+    release = subprocess.run(["git", "cat-file", "-e", RELEASE_1], cwd=CHECKOUT, check=False)
+    if "release 1.0" in row and release.returncode:
+        pytest.skip("This clone lacks release 1.0.")
+    arguments = ["--part", part, "--scale", "0.005", "--repeats", "1", "--made-up"]
+    result = CliRunner().invoke(main, arguments, catch_exceptions=False)
     assert result.exit_code == 0, result.output
-    for row in (
-        "| 2 | sitegen, cold |",
-        "| 2 | sitegen, one new run |",
-        "| 2 | mkdocs |",
-        "Rebuild / mkdocs",
-    ):
-        assert row in result.stdout
+    assert row in result.stdout
 
 
 def test_a_childs_memory_counts_and_a_runs_page_does_not(tmp_path):
@@ -32,25 +42,22 @@ def test_a_childs_memory_counts_and_a_runs_page_does_not(tmp_path):
     assert (cost.output_size, cost.largest_page) == (147, 7)
 
 
-def test_a_failed_build_is_no_measurement(tmp_path):
+@pytest.mark.parametrize("may_block", [False, True])
+def test_a_failed_command_is_no_measurement(tmp_path, may_block):
     with pytest.raises(click.ClickException, match="no site"):
-        measure([sys.executable, "-c", "raise SystemExit('no ' + 'site')"], tmp_path, {})
+        measure([sys.executable, "-c", "raise SystemExit('no ' + 'site')"], tmp_path, {}, may_block=may_block)
 
 
-def test_ratios_are_held_to_their_aims():
-    def cost(wall):
-        return Cost(wall, cpu=wall, peak_memory=10**9, output_size=10**7, largest_page=10**5)
-
-    text = tables(
-        [
-            Result(1000, cost(10), cost(8), cost(40)),
-            Result(5000, cost(50), cost(20), None, Responses(2, 50, 101)),
-            Result(10_000, cost(120), cost(50), None),
-        ]
-    )
-    assert "| Cold build / mkdocs, wall time at 1,000 runs | 0.250 | at most 0.333: met |" in text
-    assert "| Rebuild / mkdocs, wall time at 1,000 runs | 0.200 | at most 0.125: MISSED |" in text
-    assert "| Time per run / that at 1,000, at 10,000 runs | 1.200 | at most 1.3: met |" in text
-    assert "| Peak GB at 10,000 runs | 1.000 | at most 2: met |" in text
-    assert "| Output GB at 5,000 runs | 0.010 | at most 1: met |" in text
-    assert "slowest keystroke, ms, at 5,000 runs | 101.000 | at most 100: MISSED |" in text
+def test_figures_are_held_to_their_aims():
+    figures = [
+        Figure("Cold", 4, "times", at_least=3),
+        Figure("Rebuild", 5, "times", at_least=8),
+        Figure("Memory", 1, "GB", "in all", at_most=2),
+        Figure("Evidence", 0.6, "s", at_most=0.5),
+    ]
+    assert table(figures).splitlines()[2:] == [
+        "| Cold | 4.00 times |  | at least 3: met |",
+        "| Rebuild | 5.00 times |  | at least 8: MISSED |",
+        "| Memory | 1.00 GB | in all | at most 2: met |",
+        "| Evidence | 0.60 s |  | at most 0.5: MISSED |",
+    ]

@@ -1,29 +1,53 @@
+import os
 import shutil
 import threading
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from scripts.chromium import find_chromium, launch
+from scripts.browsers import find_chromium, find_firefox, launch, launch_firefox
 from tests.support import EXAMPLE, cli, load, need_tool
+
+IS_FIREFOX = os.environ.get("SITEGEN_BROWSER") == "firefox"
 
 
 @pytest.fixture(scope="package")
-def browser():
+def browser_for():
+    """Gives a browser that can open a page with these options."""
     with sync_playwright() as playwright:
-        need_tool(find_chromium(playwright), "Chromium is not on PATH or in SITEGEN_CHROMIUM")
         expect.set_options(timeout=20_000)
-        yield launch(playwright)
+        if IS_FIREFOX:
+            need_tool(find_firefox(), "Firefox is not on PATH")
+            firefox = cache(partial(launch_firefox, playwright))
+            yield lambda color_scheme=None, java_script_enabled=True, **_: firefox(
+                dark=color_scheme == "dark", scripts=java_script_enabled
+            )
+        else:
+            need_tool(find_chromium(playwright), "Chromium is not on PATH or in SITEGEN_CHROMIUM")
+            chromium = launch(playwright)
+            yield lambda **_: chromium
+
+
+@pytest.fixture(scope="package")
+def browser(browser_for):
+    return browser_for()
 
 
 @pytest.fixture
-def visit(browser):
+def emulation():
+    if IS_FIREFOX:
+        pytest.skip("Firefox cannot be told to print, or to change its colours, while a page is open")
+
+
+@pytest.fixture
+def visit(browser_for):
     """Opens an address. A console error fails the test, as does a request that leaves the site."""
     contexts, faults = [], []
 
     def open_page(address, *, script=None, within=None, **options):
+        browser = browser_for(**options)
         contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options}))
         page = contexts[-1].new_page()
         page.set_default_timeout(20_000)

@@ -5,8 +5,8 @@ from typing import get_args
 import pytest
 from playwright.sync_api import expect
 
-from sitegen.config import Color
 from sitegen.model.urls import agent_url
+from sitegen.project.settings import Color
 from tests.support import CHECKOUT, need_tool
 from tests.support.records import finding, run
 from tests.support.site import analysed, render_into
@@ -17,6 +17,8 @@ VIOLATIONS = """async (rules) => (await axe.run({preload: false, runOnly: rules 
     .filter((found) => ["serious", "critical"].includes(found.impact))
     .map((found) => `${found.id}: ${found.nodes[0].html.slice(0, 200)} ${found.nodes[0].failureSummary}`)"""
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+SCROLLING = """[...document.querySelectorAll(".sg-scroll:has(.sg-table)")]
+    .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.ariaLabel)"""
 
 
 @pytest.fixture
@@ -70,6 +72,11 @@ def test_no_page_scrolls_sideways_on_a_phone(open_url, site, urls):
     assert [url for url in urls if settled(page, site, url).evaluate(OVERFLOW) > 0] == []
 
 
+def test_no_table_of_ours_hides_columns_on_a_phone(open_url, site, urls):
+    page = open_url("index.html", viewport={"width": 375, "height": 700})
+    assert {url: names for url in urls if (names := settled(page, site, url).evaluate(SCROLLING))} == {}
+
+
 def test_endless_words_wrap_on_a_phone(repo, visit):
     word = "W" * 180
     wide = finding(
@@ -87,12 +94,14 @@ def test_without_scripts_every_finding_can_be_read_and_no_control_is_dead(open_u
     for url in urls:
         page.goto(f"{site.as_uri()}/{url}")
         assert page.locator("button, input:not([disabled]), select").count() == 0, url
+    # Forced, since without scripts Firefox gives Playwright no frames to wait for.
     for each in history.runs:
-        page.get_by_role("link", name="Runs", exact=True).first.click()
-        page.locator(f'.sg-runs a[href$="{each.url}"]').click()
-        page.wait_for_load_state()
+        page.get_by_role("link", name="Runs", exact=True).first.click(force=True)
+        page.wait_for_url("**/runs/index.html")
+        page.locator(f'.sg-runs a[href$="{each.url}"]').click(force=True)
+        page.wait_for_url(f"**/{each.url}")
         assert page.locator(".sg-finding > summary:visible").count() == len(each.findings)
     card = page.locator(".sg-finding").last
     if card.get_attribute("open") is None:
-        card.locator("summary").first.click()
+        card.locator("summary").first.click(force=True)
     assert card.locator(".sg-body").is_visible()

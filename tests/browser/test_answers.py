@@ -17,7 +17,7 @@ ROUTES = [
     (["Plan"], ["Summary", "Why here", "For a person"]),
     (["Plan", "For a coding agent"], ["For an agent", "Copy prompt"]),
     (["Plan", "Needs a human look"], ["Only contested or unverified"]),
-    (["Plan", "Probably fixed"], ["changed or is gone"]),
+    (["Plan", "Likely fixed"], ["That is a guess"]),
     (["Plan", "Accepted"], ["accept"]),
     (["Issues"], ["Severity", "Reset"]),
     (["Hotspots"], ["Files", "Folders"]),
@@ -81,7 +81,7 @@ def test_a_chart_mark_shows_its_values_and_leads_to_its_run(home, history):
     expect(home).to_have_url(re.compile(re.escape(newest.url)))
 
 
-@pytest.mark.parametrize("place", [".sg-map svg:not(.sg-folder) a", ".sg-table a"])
+@pytest.mark.parametrize("place", [".sg-map svg:not(.sg-folder) a", "[aria-label=Files] a"])
 def test_a_hotspot_leads_to_its_issues(open_url, history, place):
     page = open_url("hotspots/index.html")
     page.locator(place).first.click()

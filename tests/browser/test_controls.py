@@ -6,9 +6,9 @@ import shlex
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import cli, write
+from tests.support import CHECKOUT, cli, write
 
-RECORD_COPIES = "navigator.clipboard.writeText = async (text) => { window.copied = text; }"
+RECORD_COPIES = "(navigator.clipboard ?? {}).writeText = async (text) => { window.copied = text; }"
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_the_list_of_runs_filters_by_source_and_date(open_url, history):
     rows = page.locator(".sg-runs tbody tr:visible")
     page.get_by_label("Source").select_option("Markdown")
     expect(rows).to_have_count(sum(run.source == "markdown" for run in history.runs))
-    page.go_back()
+    page.evaluate("history.back()")
     page.get_by_label("To", exact=True).fill(history.runs[0].date[:10])
     expect(rows).to_have_count(sum(run.date[:10] == history.runs[0].date[:10] for run in history.runs))
 
@@ -66,19 +66,23 @@ def test_a_finding_offers_its_link_a_prompt_and_a_safely_quoted_command(open_url
 
     assert copied("Copy link").endswith(f"{busy_run.url}#{finding.id}")
     assert finding.locations[0].path in copied("Copy prompt")
+    assert f"Fixes: {finding.id}" in page.evaluate("window.copied")
     reason = 'it\'s $(fine); `really` "so"'
     card.get_by_text("Triage", exact=True).click()
-    card.get_by_label("Decision").select_option("rejected")
+    expect(card.get_by_label("Decision")).to_have_value("")
+    card.get_by_label("Decision").select_option(label="False positive")
+    expect(card.get_by_role("button", name="Copy triage command")).to_be_disabled()
+    in_checkout = ("--root", "examples/parcelpost") if (CHECKOUT / ".git").exists() else ()
     card.get_by_label("Reason").fill(reason)
     assert shlex.split(copied("Copy triage command")) == [
-        *("sitegen", "triage", finding.id, "rejected", "--reason", reason)
+        *("sitegen", "triage", finding.id, "rejected", "--reason", reason, *in_checkout)
     ]
 
 
 def test_a_step_copies_its_whole_prompt(open_url, history):
     page = open_url("plan/agent.html", script=RECORD_COPIES)
     page.get_by_role("button", name="Copy prompt").first.click()
-    step = next(step for step in history.plan.prioritized_recommendations if step.prompt)
+    step = next(step for step in history.plan.prioritized_recommendations if step.type == "agent_eligible")
     assert page.evaluate("window.copied") == step.prompt
 
 
@@ -103,17 +107,29 @@ def test_the_keys(home, history):
     expect(home.get_by_label("Search issues and runs")).to_have_value("jk?")
 
 
-def test_the_theme_follows_the_system_until_it_is_chosen(home):
-    root = home.locator("html")
-    expect(root).to_have_css("color-scheme", re.compile("light|normal"))
-    home.emulate_media(color_scheme="dark")
-    expect(root).to_have_css("color-scheme", "dark")
+@pytest.mark.usefixtures("emulation")
+def test_the_theme_follows_a_change_of_the_system(open_url):
+    page = open_url("index.html")
+    expect(page.locator("html")).to_have_css("color-scheme", re.compile("light|normal"))
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+
+
+def test_the_theme_is_the_systems_until_it_is_chosen(open_url):
+    page = open_url("index.html", color_scheme="dark")
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    page.get_by_label("Switch between light and dark theme").click()
+    expect(page.locator("html")).to_have_css("color-scheme", re.compile("light|normal"))
+
+
+def test_a_chosen_theme_lasts_to_the_next_page(home):
     home.get_by_label("Switch between light and dark theme").click()
     home.get_by_role("link", name="Trends", exact=True).first.click()
     expect(home.get_by_role("heading", name="Trends")).to_be_visible()
-    expect(root).to_have_css("color-scheme", re.compile("light|normal"))
+    expect(home.locator("html")).to_have_css("color-scheme", "dark")
 
 
+@pytest.mark.usefixtures("emulation")
 def test_print_shows_each_finding_in_full_and_no_control(open_url, busy_run):
     page = open_url(busy_run.url, color_scheme="dark")
     page.emulate_media(media="print")

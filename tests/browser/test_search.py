@@ -6,14 +6,15 @@ import pytest
 from playwright.sync_api import expect
 
 from sitegen.project import open_project
-from sitegen.publish.single_file import single_file
+from sitegen.publish.bundle import single_file
 from sitegen.render import render_site
+from tests.support import cli, write
 from tests.support.hostile import MARKUP, hostile_history
 from tests.support.records import finding, run
 from tests.support.site import analysed, render_into
 
 NO_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('blocked'); }})"
-SEARCH = "Search titles, paths and descriptions"
+SEARCH = "Search text, or a path:line"
 
 
 @pytest.fixture
@@ -99,22 +100,22 @@ def test_back_undoes_a_filter_and_a_whole_typed_word(home, history):
     home.get_by_role("checkbox", name="High").check()
     home.get_by_label(SEARCH).press_sequentially("zzzz")
     expect(home.get_by_role("status")).to_have_text(f"0 of {total} issues")
-    home.go_back()
+    home.evaluate("history.back()")
     expect(home.get_by_role("status")).to_have_text(f"{high} of {total} issues")
     titles(home).first.click()
     expect(home.locator(".sg-explorer")).to_have_count(0)
-    home.go_back()
+    home.evaluate("history.back()")
     expect(home.get_by_role("checkbox", name="High")).to_be_checked()
-    home.go_back()
+    home.evaluate("history.back()")
     expect(home.get_by_role("status")).to_have_text(f"{total} of {total} issues")
-    home.go_back()
+    home.evaluate("history.back()")
     expect(home.get_by_role("heading", name="Can we ship?")).to_be_visible()
 
 
 def test_pitfall_12_filters_live_in_the_url_and_need_no_storage(open_url, history):
     total, fixed = len(history.issues), sum(issue.state == "fixed" for issue in history.issues)
     page = open_url("issues/index.html", script=NO_STORAGE)
-    page.get_by_role("checkbox", name="Fixed").check()
+    page.get_by_role("group", name="State").get_by_role("checkbox", name="Fixed").check()
     page.get_by_label("Switch between light and dark theme").click()
     assert page.url.endswith("?state=fixed")
     page.reload()
@@ -159,3 +160,85 @@ def test_pitfall_1_markup_stays_text_in_search_results(repo, visit, one_file):
     page.keyboard.press("Enter")
     expect(titles(page).first).to_have_text(MARKUP)
     expect(page.locator("hostile, main img")).to_have_count(0)
+
+
+@pytest.fixture
+def written(repo, visit):
+    """A site from files, with a finding for each way in which a query can be missed."""
+    places = {
+        "Conexión sin límite": "packages/hub/src/hub.ts:28-40",
+        "İşlem iptal edilemiyor": "packages/hub/src/hub.ts:310",
+        "Straße ohne Prüfung": "packages/src/hub/other.ts:31",
+        "Słowo ΟΔΟΣ كَتَبَ がぎ": "app/[id]/(auth)/page.tsx:5",
+    }
+    findings = [
+        {"title": title, "severity": "high", "file": place, "description": "It is wrong."}
+        for title, place in places.items()
+    ]
+    findings[0]["suggestion"] = "Wrap it in a semaphore, with a rate limit."
+    findings[2]["description"] = r"Called from lib\queue.py:77."
+    files = {
+        "review.json": {"date": "2026-03-01", "findings": findings},
+        "README.md": "# Index\n\nAsk the café's quartermaster.\n",
+        "2026-03-02-review.md": "# Code review\n\nA zeppelin was used.\n\n## Findings\n\n"
+        "### F1 [High] Totals ignore the discount\n\n**File:** `pay.py:3`\n\n**Fix:** Subtract it.\n",
+    }
+    write(repo / "docs/reviews", files)
+    assert cli("build").exit_code == 0
+    return visit((repo / "site/issues/index.html").as_uri(), within=(repo / "site").as_uri())
+
+
+def expect_results(page, results):
+    for query, starts in results.items():
+        page.get_by_label(SEARCH).fill(query)
+        expect(titles(page), query).to_have_text([re.compile(f"^{start}") for start in starts])
+
+
+def test_accents_and_letter_case_do_not_matter(written):
+    results = {"conexion": ["Con"], "işlem": ["İş"], "ISLEM": ["İş"], "CONEXIO\u0301N": ["Con"]}
+    results |= {"strasse prufung": ["Str"], "slowo οδοσ كتب がぎ": ["Sł"], "か": [], "ışlem": ["İş"]}
+    expect_results(written, results)
+    expect(written.locator("mark")).to_have_text(["İşlem"])
+
+
+def test_a_path_is_found_as_a_whole_and_a_line_within_its_range(written):
+    expect_results(
+        written,
+        {
+            "packages/hub/src/hub.ts": ["Con", "İş"],
+            "packages/hub/src/hub.ts:31": ["Con"],
+            "./packages/hub/src/hub.ts:310:7": ["İş"],
+            "hub.ts#L39-L50": ["Con"],
+            "hub.ts:41": [],
+            r"src\hub\other.ts": ["Str"],
+            "app/[id]/(auth)/page.tsx:5": ["Sł"],
+            "lib/queue.py:77": ["Str"],
+        },
+    )
+
+
+def test_a_suggested_fix_is_searched(written):
+    expect_results(written, {"semaphore": ["Con"], "subtract": ["Totals"], "rate-limit": ["Con"]})
+
+
+@pytest.mark.parametrize(
+    ("query", "part", "title"), [("cafe quarterm", "Documents", "Index"), ("zeppelin", "Runs", "Code review")]
+)
+def test_the_text_of_documents_and_reviews_is_searched(written, query, part, title):
+    written.get_by_role("link", name=part, exact=True).click()
+    written.get_by_label(f"Filter {part.lower()}").fill(query)
+    expect(written.get_by_role("status")).to_contain_text("1 of")
+    expect(written.locator("[data-item]:visible")).to_contain_text([title])
+    written.get_by_label("Search issues and runs").fill(query)
+    expect(written.locator(".sg-results")).to_contain_text(f"{part}: 1{title}")
+    written.keyboard.press("Enter")
+    expect(written.locator("h1")).to_contain_text(title)
+
+
+def test_what_is_likely_fixed_comes_after_the_other_open_issues(repo, visit):
+    history = analysed(run("march", finding("Pool leaks", "critical"), finding("Typo in help", "low")))
+    outlooks = {"critical": "likely_fixed", "low": "unchecked"}
+    issues = tuple(issue.model_copy(update={"outlook": outlooks[issue.severity]}) for issue in history.issues)
+    site = render_into(repo / "site", history.model_copy(update={"issues": issues}))
+    page = visit((site / "issues/index.html").as_uri(), within=site.as_uri())
+    expect(titles(page)).to_have_text(["Typo in help", "Pool leaks"])

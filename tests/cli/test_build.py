@@ -7,7 +7,7 @@ import webbrowser
 import pytest
 
 from sitegen.cli import COMMANDS, build
-from sitegen.publish.staging import staging_folder
+from sitegen.publish.folder import staging_folder
 from tests.support import cli, write
 from tests.support.publishing import add_broken_review, add_review, contents, mentions, run_sitegen
 

@@ -7,10 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from sitegen.cli import progress as progress_module
-from sitegen.cli.console import describe, readable_size
-from sitegen.cli.progress import progress
-from sitegen.cli.summary import summarize
+from sitegen.cli import console as progress_module
+from sitegen.cli.build import summarize
+from sitegen.cli.console import describe, progress, readable_size
 from sitegen.model import Diagnostic, Gate, History, Release
 from tests.support.publishing import add_broken_review, add_review
 from tests.support.records import finding, run
@@ -89,7 +88,7 @@ def summary(capsys, *runs, **fields):
 def test_the_summary_counts_closed_findings_and_broken_runs_apart(capsys):
     error = Diagnostic(level="error", code="x", message="x")
     first = run("a", finding("A", "low"), finding("B"), finding("C", status="fixed"), diagnostics=(error,))
-    assert summary(capsys, first, run("b", gate=Gate(passed=True)), redactions=1200) == {
+    assert summary(capsys, first, run("b"), newest_gate=Gate(passed=True), redactions=1200) == {
         "Runs": "2 (1 unfinished or not read in full)",
         "Findings": "2 (1 high, 1 low), and 1 fixed or rejected",
         "Open issues": "0",
@@ -100,9 +99,9 @@ def test_the_summary_counts_closed_findings_and_broken_runs_apart(capsys):
 
 
 def test_the_summary_gives_the_first_reasons_of_a_gate_that_blocks(capsys):
-    blocked = run("a", gate=Gate(passed=False, reasons=("One.", "Two.", "Three.")))
+    blocked = Gate(passed=False, reasons=("One.", "Two.", "Three."))
     expected = "is blocked by the gate. One. Two. `sitegen gate` gives 1 more reason."
-    assert summary(capsys, blocked)["Newest run"] == expected
+    assert summary(capsys, run("a"), newest_gate=blocked)["Newest run"] == expected
 
 
 def test_the_summary_of_a_release_without_runs_claims_no_gate(capsys):

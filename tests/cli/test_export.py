@@ -71,3 +71,13 @@ def test_sarif_over_the_limit_keeps_the_gravest_and_says_so(repo, monkeypatch):
     assert [item["ruleId"] for item in json.loads(result.stdout)["runs"][0]["results"]] == ["review/high"]
     assert "only the gravest of 2" in result.stderr
     assert "gravest 1 of 2" in result.stdout
+
+
+@pytest.mark.parametrize("name", ["csv", "sarif", "refactorstack"])
+def test_since_keeps_the_text_of_an_issue_left_open_from_earlier(repo, name):
+    add_review(repo, title="Totals ignore the discount")
+    add_review(repo, "second", title="Labels overlap", date="2026-04-01")
+    result = cli("export", name, "--since", "2026-03-15")
+    assert result.stdout.count("Totals ignore the discount") == result.stdout.count("Labels overlap") > 0
+    public = cli("export", name, "--since", "2026-03-15", "--public")
+    assert public.exit_code == 0 and "Totals" not in public.stdout

@@ -22,8 +22,11 @@ def test_takes_the_newest_run_and_says_what_it_left_out(reviews):
     assert result.stdout.splitlines() == [
         f"PASSED: run {load().runs[1].id} (docs/reviews/REFACTOR_WORKS_new.json)",
         "",
-        "Limits, from the defaults: 0 critical, 0 high.",
         "Not counted: 1 finding of unknown severity.",
+        f"  {load().runs[1].findings[1].id}  unrated   Odd (c.py:4)",
+        "",
+        "Limits, from the defaults: 0 critical, 0 high.",
+        "To make unrated findings block, set block_on_unrated = true under [gate] in sitegen.toml.",
     ]
 
 

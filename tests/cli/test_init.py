@@ -4,7 +4,7 @@ import sys
 import pytest
 import yaml
 
-from sitegen.config import Settings, read_settings
+from sitegen.project.settings import Settings, read_settings
 from tests.support import cli, commit_all, git, write
 from tests.support.publishing import add_review, contents
 
@@ -20,13 +20,13 @@ def workflow(repo):
     return yaml.safe_load((repo / PAGES).read_text(encoding="utf-8"))
 
 
-def test_it_writes_settings_that_change_nothing_and_three_workflows(repo):
+def test_it_writes_settings_that_block_unrated_findings_and_three_workflows(repo):
     (repo / "sitegen.toml").unlink()
     assert init().exit_code == 0
     assert sorted(contents(repo / ".github/workflows")) == [
         f"sitegen-{name}.yml" for name in ("gate", "pages", "release")
     ]
-    assert read_settings(repo) == Settings()
+    assert read_settings(repo) == Settings(gate={"block_on_unrated": True})
     assert workflow(repo)["jobs"]["build"]["steps"][2]["env"] == {"SITEGEN_SOURCE": SOURCE}
 
 

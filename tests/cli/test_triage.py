@@ -27,7 +27,7 @@ def test_records_a_decision_from_anywhere_in_the_project(repo, leak, monkeypatch
     result = cli("triage", link, "Accepted", "--reason", reason, "--until", "2026-06-30")
     assert (result.exit_code, result.stdout) == (0, "")
     assert "Marked as accepted until 2026-06-30: The cart handle" in result.stderr
-    assert read_entries(repo)[0].model_dump() == {
+    assert read_entries(repo)[0].model_dump(exclude_none=True) == {
         "finding": leak,
         "state": "accepted",
         "reason": reason,
@@ -35,7 +35,10 @@ def test_records_a_decision_from_anywhere_in_the_project(repo, leak, monkeypatch
         "until": "2026-06-30",
         "title": LEAK["issue_name"],
         "path": "src/cart.py",
+        "severity": "high",
         "last_run": load().runs[0].id,
+        "last_run_date": "2026-03-01T10:00:00+00:00",
+        "line": 4,
     }
     assert load().plan.accepted == (leak,)
     assert sorted(file.name for file in repo.iterdir()) == ["docs", TRIAGE_NAME, "sitegen.toml"]
@@ -147,11 +150,11 @@ def test_writers_at_the_same_time_lose_no_decision(repo):
     script = """
 import sys
 from pathlib import Path
-from sitegen.analysis.triage.file import TRIAGE_NAME, Entry
+from sitegen.analysis.triage.file import TRIAGE_NAME, DecisionEntry
 from sitegen.cli.triage import _record
 sys.stdout.write("."); sys.stdout.flush(); sys.stdin.read()
 for number in range(8):
-    _record(Entry(finding=f"f-{sys.argv[1]}{number}", state="open", reason="x"), Path(TRIAGE_NAME))
+    _record([DecisionEntry(finding=f"f-{sys.argv[1]}{number}", state="open", reason="x")], Path(TRIAGE_NAME))
 """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     writers = [subprocess.Popen([sys.executable, "-c", script, name], **pipes) for name in "abc"]

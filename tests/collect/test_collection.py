@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from sitegen.collect.limits import MAX_FILE_BYTES, MAX_FOLDER_DEPTH
+from sitegen.collect.files import MAX_FILE_BYTES, MAX_FOLDER_DEPTH
 from tests.support import EXAMPLE, cli, commit_all, git, load, write
 
 REVIEW = {"findings": [{"title": "Café is slow", "severity": "low", "file": "a.py"}]}

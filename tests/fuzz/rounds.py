@@ -3,6 +3,7 @@
 import _thread
 import random
 import shutil
+import signal
 import threading
 import traceback
 from collections import Counter
@@ -102,6 +103,8 @@ class Fuzzer:
 def _watchdog():
     """An interrupt also stops a regular expression, and no `except Exception` swallows it."""
     timer = threading.Timer(HANG_SECONDS, lambda: (timer.finished.set(), _thread.interrupt_main()))
+    # A shell starts a background job with interrupts ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
     try:
         yield
@@ -111,6 +114,7 @@ def _watchdog():
         raise
     finally:
         timer.cancel()
+        signal.signal(signal.SIGINT, before)
 
 
 def _is_json(path):

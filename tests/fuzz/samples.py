@@ -63,6 +63,11 @@ _PROSE = """# Review of the rates, round 2
 @cache
 def samples():
     """Each sample's files as bytes, under the run's path."""
+    return {**_of_the_example(), **made_samples()}
+
+
+def made_samples():
+    """Those of the formats and layouts that the example lacks."""
     made = [
         {"scans/lint.sarif": _SARIF},
         {"notes/codex.json": {"reviewer": "codex", "date": "2026-03-03", "findings": _FINDINGS}},
@@ -79,7 +84,7 @@ def samples():
         {"sitegen-archive/kept.json": ARCHIVED.read_bytes()},
     ]
     encoded = [{path: _as_bytes(content) for path, content in files.items()} for files in made]
-    return {**_of_the_example(), **{min(files, key=len): files for files in encoded}}
+    return {min(files, key=len): files for files in encoded}
 
 
 def _of_the_example():

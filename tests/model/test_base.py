@@ -1,11 +1,19 @@
 import copy
+import itertools
 import pickle
 import sys
 
 import pytest
 from pydantic import ValidationError
 
+from sitegen import Location
+from sitegen.model import base
 from tests.support.records import finding
+
+
+@pytest.fixture(autouse=True)
+def _as_in_a_long_history(monkeypatch):
+    monkeypatch.setattr(base, "_UNSHARED", 0)
 
 
 def test_a_lean_record_still_behaves_as_a_pydantic_model():
@@ -14,12 +22,31 @@ def test_a_lean_record_still_behaves_as_a_pydantic_model():
     assert (record.title, changed.title) == ("Leak", "Race")
     assert pickle.loads(pickle.dumps(record)) == copy.deepcopy(record) == record != changed
     assert type(record).model_validate_json(record.model_dump_json(exclude_defaults=True)) == record
-    assert list(record.model_dump(exclude_unset=True)) == list(type(record).model_fields)
     with pytest.raises(ValidationError):
         record.title = "Other"
+
+
+@pytest.mark.parametrize("passed_on", [copy.copy, copy.deepcopy, lambda one: pickle.loads(pickle.dumps(one))])
+def test_a_record_knows_which_fields_it_was_given(passed_on):
+    place = Location(path="a.py")
+    with_line = passed_on(place).model_copy(update={"line": 3})
+    assert passed_on(with_line).model_dump(exclude_unset=True) == {"path": "a.py", "line": 3}
+    assert (
+        place.model_fields_set == Location.model_validate_json('{"path": "b"}').model_fields_set == {"path"}
+    )
+    assert place == Location(path="a.py", line=None)
 
 
 def test_records_share_their_keys_and_their_set_of_fields():
     first, second = finding("Leak"), finding("Race")
     assert first.model_fields_set is second.model_fields_set
+    assert first.model_copy(update={"title": "Typo"}).model_fields_set is first.model_fields_set
     assert sys.getsizeof(vars(first)) < sys.getsizeof(dict(vars(first).items()))
+
+
+def test_records_share_at_once_where_many_are_expected(monkeypatch):
+    monkeypatch.setattr(base, "_UNSHARED", 1000)
+    monkeypatch.setattr(base, "_made", itertools.count())
+    assert Location(path="a.py").model_fields_set is not Location(path="b.py").model_fields_set
+    base.expect_many_records()
+    assert Location(path="a.py").model_fields_set is Location(path="b.py").model_fields_set

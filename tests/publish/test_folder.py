@@ -10,9 +10,8 @@ import pytest
 
 from sitegen.errors import OutputError
 from sitegen.project import MANIFEST_NAME, open_project
-from sitegen.publish import staging
-from sitegen.publish.folder import Written, output_folder, write_site
-from sitegen.publish.manifest import read_manifest
+from sitegen.publish import folder
+from sitegen.publish.folder import Written, output_folder, read_manifest, write_site
 from tests.support import write
 from tests.support.publishing import contents
 
@@ -148,7 +147,7 @@ def test_a_link_in_the_site_is_neither_deleted_through_nor_written_through(repo)
 @needs_links
 def test_a_link_in_place_of_the_staging_folder_is_not_emptied(repo):
     write(repo, {"elsewhere/a.txt": "mine", "site/CNAME": ""})
-    (repo / "site" / staging.STAGING_NAME).symlink_to(repo / "elsewhere")
+    (repo / "site" / folder.STAGING_NAME).symlink_to(repo / "elsewhere")
     with pytest.raises(OutputError, match="is in the way"):
         build(NEW)
     assert contents(repo / "elsewhere") == {"a.txt": b"mine"}
@@ -204,7 +203,7 @@ write_site({NEW!r}.items(), "site", open_project())
 def test_a_killed_build_leaves_whole_files_and_the_next_mends_all(repo, step):
     build(OLD)
     assert subprocess.run([sys.executable, "-c", KILLED_BUILD, str(step)], check=False).returncode == 9
-    pages = {(path, data) for path, data in site(repo).items() if not path.startswith(staging.STAGING_NAME)}
+    pages = {(path, data) for path, data in site(repo).items() if not path.startswith(folder.STAGING_NAME)}
     assert pages <= OLD.items() | NEW.items()
     build({"index.html": b"third"})
     assert site(repo) == {"index.html": b"third"}
@@ -226,6 +225,6 @@ def test_a_second_build_waits_for_the_first(repo):
 
 
 def test_a_build_gives_up_on_one_that_never_ends(repo, monkeypatch):
-    monkeypatch.setattr(staging, "_PATIENCE_SECONDS", 0.15)
-    with staging.staging_folder(repo / "site"), pytest.raises(OutputError, match="Another build"):
+    monkeypatch.setattr(folder, "_PATIENCE_SECONDS", 0.15)
+    with folder.staging_folder(repo / "site"), pytest.raises(OutputError, match="Another build"):
         build(NEW)

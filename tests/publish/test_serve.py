@@ -34,9 +34,9 @@ def test_it_listens_on_loopback_only(server):
 def test_a_page_comes_with_the_script_that_reloads_it(server):
     server.announce_build()
     page = get(server, "/?severity=high")
-    assert page.text == f'<p>home<script src="/_serve/reload.js" data-edition="{server.edition}"></script>'
-    assert "location.reload()" in get(server, "/_serve/reload.js").text
-    assert server.edition in get(server, "/_serve/state.js").text
+    assert page.text == f'<p>home<script src="/serve/reload.js" data-edition="{server.edition}"></script>'
+    assert "location.reload()" in get(server, "/serve/reload.js").text
+    assert server.edition in get(server, "/serve/state.js").text
     server.announce_build()
     assert server.edition not in page.text
 

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from sitegen.publish.zipped import top_folder, zipped
+from sitegen.publish.bundle import top_folder, zipped
 
 FILES = {"index.html": b"<p>home</p>" * 500, ".nojekyll": b"", "runs/a/index.html": b"a"}
 

@@ -80,3 +80,13 @@ def test_a_damaged_file_is_named_with_its_cause_and_does_not_look_clean(repo, do
 def test_a_cut_file_of_no_known_run_is_an_error_of_the_history(repo):
     history = archived(repo, VERSION_1.read_bytes()[:300], "sitegen-archive/copy.json")
     assert [(item.code, item.gap) for item in history.diagnostics] == [("invalid-json", True)]
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"), [({"url": "../x.html"}, "address"), ({"date": "May"}, "ISO 8601")]
+)
+def test_a_damaged_document_is_an_error_that_names_its_cause(repo, damage, cause):
+    fields = {"root": "docs/reviews", "path": "a.md", "title": "A", "url": "documents/a/index.html", **damage}
+    file = {"format": "sitegen-archive", "version": 1, "document": fields}
+    history = archived(repo, file, "sitegen-archive/document-0123456789ab.json")
+    assert history.documents == () and cause in history.diagnostics[0].message

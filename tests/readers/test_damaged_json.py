@@ -30,7 +30,7 @@ def test_pitfall_9_any_encoding_is_read(name, encoding):
     loose = report(Findings=f"### P1-1: {TITLE}\nAt a.py:1").replace("\n", "\r\n")
     text = json.dumps(SAMPLES[name], ensure_ascii=False) if name in SAMPLES else loose
     run = only_run({name: text.encode(encoding)})
-    assert run.findings[0].title == (TITLE.replace("é", "\ufffd") if encoding == "cp1252" else TITLE)
+    assert run.findings[0].title == TITLE
     assert [item.code for item in run.diagnostics] == ["bad-encoding"] * (encoding == "cp1252")
 
 

@@ -24,7 +24,7 @@ def test_the_real_output_of_ruff(repo):
     run = only_run({"ruff.json": output_of(repo, "ruff", "check", *flags, "src")})
     (finding,) = run.findings
     assert (run.source, run.review, run.diagnostics) == ("sarif", "ruff", ())
-    assert (finding.title, finding.severity, finding.category) == ("`os` imported but unused", "high", "F401")
+    assert (finding.title, finding.severity, finding.category) == ("`os` imported but unused", "low", "F401")
     assert (places(finding), finding.suggestion) == (
         [("src/my job.py", 1, None)],
         "Remove unused import: `os`",
@@ -57,7 +57,7 @@ def test_a_level_falls_back_to_the_override_then_the_rule_then_warning():
 
 @pytest.mark.parametrize(
     ("score", "severity"),
-    [("9.0", "critical"), (8.9, "high"), ("4", "medium"), ("0.0", "low"), ("High", "high"), ("n/a", "low")],
+    [("9.0", "critical"), (8.9, "high"), ("4", "medium"), ("0.1", "low"), ("High", "high"), ("n/a", "low")],
 )
 def test_the_security_severity_of_a_rule_wins(score, severity):
     rules = [{"id": "A", "properties": {"security-severity": score}}]
@@ -286,3 +286,47 @@ def test_a_scan_of_the_diff_alone_makes_nothing_gone(repo, mode, state):
         "2026-03-02.sarif": sarif(properties={"incrementalMode": mode}),
     }
     assert load(write(repo / "docs/reviews", logs)).issues[0].state == state
+
+
+@pytest.mark.parametrize("zero", ["0.0", "0", 0])
+def test_a_score_of_zero_is_no_score(zero):
+    rules = [{"id": "A", "properties": {"security-severity": zero}}]
+    (finding,) = scan(result(ruleIndex=0, level="error"), driver={"rules": rules}).findings
+    assert (finding.severity, finding.stated_severity, finding.rule) == ("high", "error", "A")
+
+
+@pytest.mark.parametrize(
+    ("tool", "fields", "severity"),
+    [
+        ("ruff", {"ruleId": "E501", "level": "error"}, "low"),
+        ("ruff", {"ruleId": "SIM102", "level": "error"}, "low"),
+        ("ruff", {"ruleId": "S608", "level": "error"}, "medium"),
+        ("ruff", {"ruleId": "F821", "level": "error"}, "medium"),
+        ("Gitleaks", {}, "high"),
+        ("TruffleHog", {"level": "note"}, "low"),
+        ("ESLint", {"level": "error"}, "high"),
+    ],
+)
+def test_a_tool_with_one_level_for_all_has_its_own_default(tool, fields, severity):
+    assert scan(result(**fields), driver={"name": tool}).findings[0].severity == severity
+
+
+def test_a_remapped_level_outranks_a_tools_default(repo):
+    write(repo, {"sitegen.toml": '[severity.sarif]\nerror = "critical"'})
+    assert scan(result(level="error"), driver={"name": "ruff"}).findings[0].severity == "critical"
+
+
+@pytest.mark.parametrize(
+    ("image", "target"),
+    [
+        ("shop/api:1.4.2-rc1", "shop/api"),
+        ("localhost:5000/api:latest", "localhost:5000/api"),
+        ("shop/api:sha-4171bec", "shop/api"),
+        ("shop/api@sha256:00ff", "shop/api"),
+        ("shop:worker", "shop:worker"),
+    ],
+)
+def test_an_image_is_a_review_of_its_own_whatever_its_version_and_changes_no_id(image, target):
+    stated = {"automationDetails": {"id": "nightly/7"}, "driver": {"name": "Trivy"}}
+    run = scan(properties={"imageName": image}, **stated)
+    assert (run.target, run.review, run.id) == (target, f"Trivy (nightly, {target})", scan(**stated).id)

@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from sitegen.render.charts import Column, Series, column_chart
-from sitegen.render.treemap import Box, tile
-from sitegen.render.words import percent
+from sitegen.render.pages.hotspots import Box, tile
+from sitegen.render.words import excerpt, gist, percent
 
 SERIES = (Series("new", "New"), Series("fixed", "Fixed", downward=True), Series("unused", "Unused"))
 COUNTS = st.integers(0, 100_000)
@@ -37,3 +37,14 @@ def test_a_treemap_gives_each_size_its_share_of_the_area(sizes):
 
 def test_a_share_is_never_rounded_to_all_or_none():
     assert [percent(count, 1000) for count in (0, 1, 500, 999, 1000)] == ["0%", "1%", "50%", "99%", "100%"]
+
+
+@given(st.integers(1, 60))
+def test_the_last_column_has_a_label(count):
+    chart = column_chart("", "", "", SERIES, [Column(f"day {n}", "", {"new": 1}) for n in range(count)])
+    assert chart.x_ticks[-1][1] == f"day {count - 1}"
+
+
+def test_a_shortened_text_shows_no_raw_marks():
+    assert excerpt("**Run `a ** b` or `grep -r x`** now", 25) == "**Run `a ** b` or `grep …`**"
+    assert gist("**Why:** see [a](b.md)\nand `c**`.\n\n| x |\n|-|", 80) == "Why: see a and `c**`."

@@ -87,7 +87,7 @@ def test_pitfall_10_a_failed_run_never_looks_clean(site_of):
     assert "This run is incomplete" in text
     assert "It ends too early. a.json" in text
     assert "reported no findings" not in text
-    assert "No: the gate blocks" in Html(site / "index.html").text
+    assert "No 1 high issue, where the gate allows none." in Html(site / "index.html").text
     assert "Approved Incomplete" in Html(site / "runs/index.html").text
     assert "so there may be more" in Html(site / "trends/index.html").text
     assert "No location" in Html(site / run("first").url).text
@@ -96,7 +96,7 @@ def test_pitfall_10_a_failed_run_never_looks_clean(site_of):
 
 def test_a_clean_history_says_so(site_of):
     site = site_of(run("clean", verdict="approve", date="2026-03-01"))
-    assert "Yes: the gate passes" in Html(site / "index.html").text
+    assert "Yes No issue is open." in Html(site / "index.html").text
     assert "passing, 0 open" in (site / "badge.svg").read_text()
     assert broken_links(site) == []
 
@@ -105,7 +105,7 @@ def test_a_passing_newest_run_does_not_hide_older_open_issues(site_of):
     site = site_of(
         run("old", finding("Leak"), date="2026-03-01"), run("new", date="2026-03-02", review="docs")
     )
-    assert "Only the newest run passes" in Html(site / "index.html").text
+    assert re.search("Can we ship.* No 1 high issue.*The newest run passes", Html(site / "index.html").text)
 
 
 def test_pitfall_11_an_undated_run_is_listed_and_kept_off_the_time_axis(site_of):
@@ -189,7 +189,7 @@ def test_a_review_that_miscounts_is_not_called_unfinished(site_of):
     assert "own totals differ" in Html(site / miscounted.url).text
     assert "Totals differ" in Html(site / "runs/index.html").text
     home = Html(site / "index.html").text
-    assert "1 other has the same date. 1 run has no date" in home
+    assert "3 runs may be the newest" in home
     assert "1 never rechecked" in home
 
 
@@ -219,4 +219,4 @@ def test_the_agents_pages_explain_their_shares(site_of, public):
     for url in ("agents/index.html", agent_url("claude")):
         page = (site / url).read_text(encoding="utf-8")
         assert "they are not accuracy" in page
-        assert ("The public view leaves these three out" in page) == public
+        assert ("The public view leaves these two out" in page) == public

@@ -3,7 +3,8 @@ import pytest
 from sitegen.errors import ConfigError
 from sitegen.project import open_project
 from sitegen.render.sources import Sources, find_sources
-from tests.support import git, write
+from tests.support import cli, git, load, write
+from tests.support.gating import review
 from tests.support.records import finding, run
 from tests.support.site import Html, analysed, render_into
 
@@ -30,7 +31,7 @@ from tests.support.site import Html, analysed, render_into
 def test_links_come_from_the_remote_without_its_credentials(repo, remote, link):
     git(repo, "init")
     git(repo, "remote", "add", "origin", remote)
-    sources = find_sources(open_project())
+    sources = find_sources(open_project())["docs/reviews"]
     assert (sources and sources.file("x y.py", "abc1234", 3, 5)) == link
 
 
@@ -58,3 +59,31 @@ def test_a_path_outside_the_repository_gets_no_link(path):
 def test_without_a_commit_a_link_goes_to_the_default_branch():
     link = Sources("https://github.com/a/b", "github").file("./a.py", "../../evil")
     assert link == "https://github.com/a/b/blob/HEAD/a.py"
+
+
+def test_each_repository_has_its_own_links_name_and_reviews(tmp_path):
+    for name in ("api", "web"):
+        text = review("2026-03-01", sql="High") + "\nSee [the code](../../src/cart.py)."
+        git(write(tmp_path / name, {"docs/reviews/login.md": text, "src/cart.py": ""}), "init")
+        git(tmp_path / name, "remote", "add", "origin", f"git@github.com:acme/{name}.git")
+    roots = tmp_path / "api", tmp_path / "web"
+    cli("build", *roots, "-o", tmp_path / "site")
+    runs = load(*roots).runs
+    assert [(item.repository, item.review) for item in runs] == [("api", "api: login"), ("web", "web: login")]
+    for item in runs:
+        links = {link for link in Html(tmp_path / "site" / item.url).links if "github.com" in link}
+        address = f"https://github.com/acme/{item.repository}/blob/HEAD/src"
+        assert links == {f"{address}/login.py#L12", f"{address}/cart.py"}
+
+
+@pytest.mark.parametrize(("repeats", "path"), [(False, "shop/a.py"), (True, "shop/shop/a.py")])
+def test_a_path_from_the_top_of_the_repository_gets_its_folder_once(repeats, path):
+    link = Sources("https://github.com/a/b", "github", "shop/", repeats).file("shop/a.py", None)
+    assert link == f"https://github.com/a/b/blob/HEAD/{path}"
+
+
+def test_a_run_with_no_earlier_round_says_so_and_what_is_new_to_the_project(repo):
+    leak = finding("The pool leaks a connection", path="pool.py")
+    second = run("b", leak, finding("Totals are wrong", path="cart.py"), review="other")
+    site = render_into(repo / "site", analysed(run("a", leak), second))
+    assert "No earlier round 1 new to the project 1 reported before" in Html(site / second.url).text

@@ -2,8 +2,8 @@
 
 from sitegen.analysis.gate import add_gates
 from sitegen.analysis.plan import add_plans
-from sitegen.config import Settings
 from sitegen.project import open_project
+from sitegen.project.settings import Settings
 from sitegen.publish.exports import export
 from tests.support.issues import follow
 

@@ -2,7 +2,7 @@
 
 from sitegen.analysis.gate import add_gates
 from sitegen.analysis.plan import add_plans
-from sitegen.config import Settings
+from sitegen.project.settings import Settings
 from tests.support import write
 
 

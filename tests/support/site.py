@@ -9,9 +9,9 @@ from sitegen.analysis.gate import add_gates
 from sitegen.analysis.lifecycle import follow_issues
 from sitegen.analysis.ordering import order_runs
 from sitegen.analysis.plan import add_plans
-from sitegen.config import Settings
 from sitegen.model import History
 from sitegen.project import open_project
+from sitegen.project.settings import Settings
 from sitegen.render import render_site
 from tests.support import write
 

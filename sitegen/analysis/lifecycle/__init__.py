@@ -3,36 +3,42 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from sitegen.analysis.lifecycle.absence import Watch
-from sitegen.analysis.lifecycle.course import Course
-from sitegen.analysis.lifecycle.rounds import Round, rounds_of
+from sitegen.analysis.lifecycle.absence import Absences, Round, rounds_of
+from sitegen.analysis.lifecycle.timeline import IssueTimeline
 from sitegen.analysis.matching import Matches, match_findings
+from sitegen.analysis.matching.places import SourceFiles
+from sitegen.analysis.ordering import Series, series_of
 from sitegen.analysis.traits import Traits
+from sitegen.jobs.cache import Cache
 from sitegen.model import Changes, Diagnostic, Finding, History, Resolution, Run
+from sitegen.model.diagnostic import warning
+from sitegen.project import Project
 
 
 @dataclass(slots=True)
 class _Review:
     """What the runs of one review have said so far."""
 
-    watch: Watch = field(default_factory=Watch)
     known: set[str] = field(default_factory=set)
     previous: str | None = None
     reported: list[str] = field(default_factory=list)  # By the previous run.
 
 
-def follow_issues(history: History, traits: Traits | None = None) -> History:
+def follow_issues(
+    history: History, traits: Traits | None = None, project: Project | None = None, cache: Cache | None = None
+) -> History:
     """The history with its issues, each finding's issue and each run's changes. The runs are in order."""
-    matches = match_findings(history.runs, (traits or Traits()).terms)
+    matches = match_findings(history.runs, (traits or Traits()).terms, SourceFiles(project), cache)
     rounds = rounds_of(history.runs, matches)
-    courses: dict[str, Course] = {}
-    reviews: dict[str, _Review] = defaultdict(_Review)
+    timelines: dict[str, IssueTimeline] = {}
+    reviews: dict[Series, _Review] = defaultdict(_Review)
+    absences = Absences()
     runs = []
     for run, matched, round_, following in zip(
         history.runs, matches, rounds, _next_ids(history), strict=True
     ):
-        review = reviews[run.review]
-        lists = _follow(run, matched, round_, review, courses)
+        review = reviews[series_of(run)]
+        lists = _follow(run, matched, round_, review, absences, timelines)
         update = {
             "findings": tuple(map(_in_issue, run.findings, matched.findings)),
             "changes": Changes(previous=review.previous, next=following, **lists),
@@ -40,40 +46,50 @@ def follow_issues(history: History, traits: Traits | None = None) -> History:
         }
         review.previous = run.id
         runs.append(run.model_copy(update=update))
-    issues = tuple(course.issue() for course in courses.values())
+    del matches, rounds, reviews, absences  # The issues take their memory, and that of each timeline.
+    issues = tuple(timelines.pop(issue).issue() for issue in list(timelines))
     return history.model_copy(update={"runs": tuple(runs), "issues": issues})
 
 
 def _follow(
-    run: Run, matched: Matches, round_: Round, review: _Review, courses: dict[str, Course]
+    run: Run,
+    matched: Matches,
+    round_: Round,
+    review: _Review,
+    absences: Absences,
+    timelines: dict[str, IssueTimeline],
 ) -> dict[str, tuple[str, ...]]:
     """Moves each issue on by what the run says and leaves out. Gives the lists of the run's changes."""
     lists: dict[str, list[str]] = defaultdict(list)
     said = _by_issue(run, matched)
     for issue, (findings, resolutions) in said.items():
-        course = courses.get(issue) or courses.setdefault(issue, Course(len(courses), findings[0], round_))
-        before = course.state
-        course.hear(run, round_, findings, resolutions)
-        if course.events[-1].kind in ("back", "reopened"):
+        timeline = timelines.get(issue) or timelines.setdefault(
+            issue, IssueTimeline(len(timelines), findings[0], round_)
+        )
+        before = timeline.tracker.state
+        timeline.add_run(run, round_, findings, resolutions)
+        if timeline.tracker.events[-1].kind in ("back", "reopened"):
             lists["back"].append(issue)
-        elif course.is_open:
+        elif timeline.is_open:
             lists["unchanged" if issue in review.known else "new"].append(issue)
-        elif course.state == "fixed" != before:
+        elif timeline.tracker.state == "fixed" != before:
             lists["fixed"].append(issue)
+        if not timeline.is_open:
+            absences.forget(issue)
         for finding in findings:
             if finding.is_live:
-                review.watch.add(issue, finding, run, course.path or "")
+                absences.add(issue, finding, run, timeline.path or "")
     for issue, link in matched.links:
-        courses[issue].links.append(link)
-    missed = map(courses.__getitem__, review.watch.missed_by(run, round_))
-    for course in sorted(missed, key=lambda course: course.number):
-        if course.is_open and course.id not in said:
-            course.miss(run, round_)
-            lists["gone"].append(course.id)
+        timelines[issue].links.append(link)
+    missed = map(timelines.__getitem__, absences.missed_by(run, round_))
+    for timeline in sorted(missed, key=lambda timeline: timeline.number):
+        if timeline.is_open and timeline.id not in said:
+            timeline.add_missing_run(run, round_)
+            lists["gone"].append(timeline.id)
     lists["not_rechecked"] = [
-        issue for issue in review.reported if issue not in said and courses[issue].is_open
+        issue for issue in review.reported if issue not in said and timelines[issue].is_open
     ]
-    review.reported = [issue for issue in said if courses[issue].is_open]
+    review.reported = [issue for issue in said if timelines[issue].is_open]
     review.known.update(said)
     return {name: tuple(issues) for name, issues in lists.items()}
 
@@ -93,11 +109,11 @@ def _in_issue(finding: Finding, issue: str) -> Finding:
 
 
 def _next_ids(history: History) -> list[str | None]:
-    later: dict[str, str] = {}
+    later: dict[Series, str] = {}
     following = []
     for run in reversed(history.runs):
-        following.append(later.get(run.review))
-        later[run.review] = run.id
+        following.append(later.get(series := series_of(run)))
+        later[series] = run.id
     return following[::-1]
 
 
@@ -106,13 +122,12 @@ def _dangling(run: Run, matched: Matches) -> tuple[Diagnostic, ...]:
     if run.inferred:
         return ()  # In prose, a list of passed checks reads just like a list of fixes.
     return tuple(
-        Diagnostic(
-            level="warning",
-            code="dangling-reference",
-            message=f"It says that {_name(resolution)} is {resolution.outcome}, but that is no single "
+        warning(
+            "dangling-reference",
+            f"It says that {_name(resolution)} is {resolution.outcome}, but that is no single "
             "finding of an earlier run of this review, so nothing was closed.",
+            run.path,
             root=run.root,
-            path=run.path,
         )
         for resolution, subject in zip(run.resolutions, matched.resolutions, strict=True)
         if subject is None and resolution.outcome != "open"

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sitegen.analysis.matching.places import is_same_file
-from sitegen.analysis.matching.problem import Mention
-from sitegen.analysis.matching.profile import TITLE_LENGTH
+from sitegen.analysis.matching.problem import TITLE_LENGTH, Mention
 from sitegen.analysis.matching.terms import terms_of
 from sitegen.model import Claim, Finding, Reference, Run
+from sitegen.text.likeness import likeness
 
 # Each sign adds to the likeness of the titles, which is from 0 to 1. Ids are renumbered and reused, so a
 # title that agrees outweighs them.
@@ -65,10 +65,9 @@ class Listing:
             claim, title, mention = self.claims[place]
             own_id = _OWN_ID if claim is mention.finding else _CANDIDATE_ID
             signs = max(own_id * (place in by_id), _POSITION * (place in by_position))
-            likeness = 2 * len(terms & title) / (len(terms) + len(title) or 1)
             # In prose, what follows an id often tells of the fix, in words from the finding's text.
             echo = min(_ECHO, len(terms.intersection(mention.profile.terms)) / (len(terms) or 1))
-            score = signs + max(likeness, echo)
+            score = signs + max(likeness(terms, title), echo)
             score += _SAME_TITLE * (claim.title == reference.title)
             if reference.path and claim.locations:
                 score += _OTHER_FILE * all(

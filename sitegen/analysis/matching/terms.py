@@ -7,21 +7,75 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import chain
 
-from sitegen.analysis.matching.vocabulary import STOP_CHARACTERS, STOP_WORDS, SYNONYMS
+from sitegen.text.likeness import stem
+
+# The words that say nothing of a problem, and those that reviewers use for one another.
+
+_STOP_WORD_LIST = """
+    a about after all also an and any are as at be because been before being both but by can cannot could did
+    do does doesn don e each eg either else etc even for from g had has have here how however i ie if in
+    instead into is isn it its itself just line lines may might more most must no nor not now of on once one
+    only or other our out over per rather s same should since so some still such t than that the their them
+    then there these they this those though through to too until up us use used uses using very via vs was we
+    were what when where whether which while who why will with within without would yet you your
+    absent lack lacking lacks missing never
+    а без бы был была были было быть в во все где да для до его ее если есть же за и из или их к как когда ли
+    на не нет ни но о об он она они от по под при с со так также то только у уже чем что чтобы это этот эта
+    al como con cuando de del el en es esta este la las lo los o para pero por que se si sin su un una y
+"""
+_STOP_CHARACTERS = "的了和与或在是被将把也都而及其这那但・"
+
+# Each line is one term. Its words stand for all their forms.
+_SYNONYMS = """
+    limit unlimited bound unbounded cap uncapped ceiling maximum max
+    swallow ignore discard suppress
+    error exception err
+    handle unhandled
+    catch caught uncaught
+    test untested
+    validate unvalidated sanitize unsanitized sanitise sanitization unchecked
+    escape unescaped
+    expose disclose disclosure reveal
+    entire whole full
+    delete remove destroy erase
+    duplicate repeat redundant
+    wrong incorrect
+    stale outdated obsolete
+    unused dead orphan
+    race racy
+    concurrent concurrency simultaneous parallel
+    crash panic
+    null nil
+    database db
+    directory dir folder
+    parameter param argument arg
+    function func method
+    configuration config
+    documentation doc undocumented docstring jsdoc
+    authentication auth unauthenticated
+    password passwd
+    allow permit
+    lose loss lost
+    write written wrote
+    build built
+    send sent
+"""
+
+# "X has no test" and "X has no comment" say much of X, but are not what is wrong with X.
+ASPECTS = (
+    "test coverage тест покрытие prueba 测试 テスト",
+    "documentation comment документация комментарий documentación comentario 文档 注释",
+)
+
+
+# Reduces text in any script to the terms by which findings are compared.
 
 Terms = tuple[str, ...]
 
-_STOP_WORDS = frozenset(STOP_WORDS.split())
+_STOP_WORDS = frozenset(_STOP_WORD_LIST.split())
 
-# Endings that leave a word's meaning as it is. What remains is cut to a fixed length, which serves most
-# alphabets: "validation" and "validates" give "valid", "проверки" and "проверка" give "провер".
-_ENDING = re.compile(
-    r"(?<=...)(?:at(?:ions?|e[sd]?|ing|ors?)|ions?|ings?|i?e[sd]|ly|ments?|(?<![su])s|[ey]"
-    r"|[аяиыуюое](?:ми|го|му)|[аеиоуыяю][хмвйяею]|[аеиоуыяюьй])$"
-)
+# Stems are cut to a fixed length, which serves most alphabets: "проверки" and "проверка" give "провер".
 _STEM_LENGTH = 6
-# What an ending doubled: "logg" from "logging".
-_DOUBLED = re.compile(r"([bdglmnprt])\1$")
 
 # Scripts that put no space between words, or join particles to them. Hiragana mostly spells grammar.
 _UNSPACED = "\u0e00-\u0eff\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -30,7 +84,7 @@ _HAN = re.compile("[\u3400-\u9fff]")
 _UNSPACED_LENGTH = 300  # It says as much as three times that in Latin letters.
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _NOT_SPACED_WORDS = re.compile(f"[{_UNSPACED}{_HIRAGANA}]+")
-_TO_SPACES = dict.fromkeys(map(ord, STOP_CHARACTERS), " ")
+_TO_SPACES = dict.fromkeys(map(ord, _STOP_CHARACTERS), " ")
 # A word, identifier or path, with the lines after it: "retry", "os.WriteFile", "src/db.py:12-40".
 _TOKEN = re.compile(r"(\w[\w./\\-]*)(?::\d[\d,–-]*|#L\d[\dL-]*)?")
 # A path that ends in a file name: "src/db.py".
@@ -124,15 +178,11 @@ def _word_terms(word: str) -> Terms:
     plain = "".join(parts).casefold().replace("ё", "е")
     if not plain or plain in _STOP_WORDS:
         return ()
-    stem = _stem(plain)
-    return (sys.intern(plain if plain.isdigit() else _SYNONYM.get(stem, stem)[:_STEM_LENGTH]),)
+    root = stem(plain)
+    return (sys.intern(plain if plain.isdigit() else _SYNONYM.get(root, root)[:_STEM_LENGTH]),)
 
 
-def _stem(word: str) -> str:
-    return _DOUBLED.sub(r"\1", _ENDING.sub("", word))
-
-
-_SYNONYM = {_stem(word): _stem(line.split()[0]) for line in SYNONYMS.splitlines() for word in line.split()}
+_SYNONYM = {stem(word): stem(line.split()[0]) for line in _SYNONYMS.splitlines() for word in line.split()}
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,13 +1,17 @@
 """Turns what is still open into ranked steps: a plan for each run, and one for the whole history."""
 
-from sitegen.analysis.gate import shortfalls, waived_issues
-from sitegen.analysis.plan.eligibility import Eligibility
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from sitegen.analysis.gate import doubts_of_reviews, shortfalls, waived_issues
 from sitegen.analysis.plan.steps import complete_stated_step, make_steps
-from sitegen.analysis.plan.summary import history_summary, run_summary
-from sitegen.analysis.plan.work import Work, rank, work_in_history, work_in_run
+from sitegen.analysis.plan.work import Eligibility, Work, rank, work_in_history, work_in_run
 from sitegen.analysis.traits import Traits
-from sitegen.config import Settings
-from sitegen.model import History, Issue, Plan, Run
+from sitegen.model import Finding, History, Issue, Plan, Run
+from sitegen.model.history import proposed_issues
+from sitegen.model.scales import IssueState
+from sitegen.project.settings import Settings
+from sitegen.text.phrases import by_severity, counted, listed
 
 
 def add_plans(history: History, settings: Settings, traits: Traits | None = None) -> History:
@@ -34,7 +38,7 @@ def _run_plan(run: Run, waived: dict[str, Issue], eligibility: Eligibility) -> P
         confirmed = [finding for finding in pending if finding.status == "open"]
         steps = make_steps(work_in_run(run, confirmed, eligibility), with_prompts=False)
     return Plan(
-        executive_summary=own.executive_summary or run_summary(live, pending, whole=not shortfalls(run)),
+        executive_summary=own.executive_summary or _run_summary(live, pending, whole=not shortfalls(run)),
         prioritized_recommendations=steps,
         ci_gate_definition=run.plan.ci_gate_definition or (run.gate.limits if run.gate else None),
         stated=stated,
@@ -49,10 +53,14 @@ def _run_plan(run: Run, waived: dict[str, Issue], eligibility: Eligibility) -> P
 
 
 def _history_plan(history: History, eligibility: Eligibility) -> Plan:
-    lists: dict[str, list[Work]] = {"open": [], "needs_review": [], "probably_fixed": [], "accepted": []}
-    issues = [issue for issue in history.issues if issue.state in lists]
+    lists: dict[str, list[Work]] = defaultdict(list)
+    issues = [issue for issue in history.issues if issue.is_open or issue.state == "accepted"]
+    proposals = proposed_issues(history)
     for issue, work in zip(issues, work_in_history(history, issues, eligibility), strict=True):
-        lists["probably_fixed" if _is_probably_fixed(issue) else issue.state].append(work)
+        if issue.is_open and issue.id in proposals:
+            lists["proposals"].append(work)
+        else:
+            lists["probably_fixed" if issue.outlook == "likely_fixed" else issue.state].append(work)
 
     def ids(name: str) -> tuple[str, ...]:
         return tuple(work.ids[0] for work in sorted(lists[name], key=rank))
@@ -63,11 +71,88 @@ def _history_plan(history: History, eligibility: Eligibility) -> Plan:
         needs_review=ids("needs_review"),
         probably_fixed=ids("probably_fixed"),
         accepted=ids("accepted"),
+        proposals=ids("proposals"),
     )
-    return plan.model_copy(update={"executive_summary": history_summary(history, plan)})
+    return plan.model_copy(update={"executive_summary": _history_summary(history, plan)})
 
 
-def _is_probably_fixed(issue: Issue) -> bool:
-    """Its code has changed, and nobody has looked and said that it is open all the same."""
-    confirmed = issue.decision is not None and issue.decision.in_force
-    return issue.is_open and issue.code in ("changed", "missing") and not confirmed and not issue.withheld
+# Executive summaries. They hold counts alone, so no reviewer's text needs escaping or withholding.
+
+_CLOSED: dict[IssueState, str] = {"fixed": "fixed", "gone": "not reported again", "rejected": "rejected"}
+
+
+def _run_summary(live: Sequence[Finding], pending: Sequence[Finding], *, whole: bool) -> str:
+    if live:
+        sentences = [f"This run reports {counted(len(live), 'finding')}: {_severities(live)}."]
+    else:
+        sentences = ["This run leaves nothing to fix." if whole else "No open finding could be read."]
+    if waived := len(live) - len(pending):
+        sentences.append(f"Triage has closed {waived:,}.")
+    if doubtful := sum(finding.status != "open" for finding in pending):
+        sentences.append(f"{doubtful:,} {_verb(doubtful, 'needs', 'need')} a human look.")
+    if not whole:
+        sentences.append("The run is incomplete or could not be read in full, so there may be more.")
+    return " ".join(sentences)
+
+
+def _history_summary(history: History, plan: Plan) -> str:
+    paragraphs = (_what_is_open(history), _what_to_do(plan), _what_is_set_aside(plan))
+    return "\n\n".join(" ".join(sentences) for sentences in paragraphs if sentences)
+
+
+def _what_is_open(history: History) -> list[str]:
+    still_open = [issue for issue in history.issues if issue.is_open]
+    runs, count = counted(len(history.runs), "run"), len(still_open)
+    if still_open:
+        severities = by_severity(issue.severity for issue in still_open)
+        sentences = [
+            f"**{counted(count, 'issue')} {_verb(count, 'is', 'are')} open** after {runs}: {severities}."
+        ]
+    else:
+        sentences = [f"No issue is known to be open after {runs}."]
+    if back := sum(issue.regressed and not issue.withheld for issue in still_open):
+        sentences.append(f"{back:,} came back after being closed.")
+    states = Counter(issue.state for issue in history.issues)
+    if closed := [f"{states[state]:,} {words}" for state, words in _CLOSED.items() if states[state]]:
+        sentences.append(f"Closed so far: {listed(closed)}.")
+    if doubts := doubts_of_reviews(history):
+        sentences += [*doubts, "So there may be more."]
+    return sentences
+
+
+def _what_to_do(plan: Plan) -> list[str]:
+    steps = plan.prioritized_recommendations
+    if not steps:
+        return []
+    for_agents = sum(step.type == "agent_eligible" for step in steps)
+    share = "none" if not for_agents else "all" if for_agents == len(steps) else f"{for_agents:,}"
+    if len(steps) == 1:
+        return [
+            f"The plan has one step, which {'a coding agent can take' if for_agents else 'needs a person'}."
+        ]
+    sentences = [f"The plan has {len(steps):,} steps, of which a coding agent can take {share}."]
+    gravest = steps[0].severity
+    first = sum(step.severity == gravest for step in steps)
+    if first < len(steps):
+        start = "step 1" if first == 1 else f"steps 1 {'and' if first == 2 else 'to'} {first:,}"
+        sentences.append(f"Start with {start}, the {gravest}-severity work.")
+    return sentences
+
+
+def _what_is_set_aside(plan: Plan) -> list[str]:
+    lists = (
+        (plan.needs_review, "needs a human look", "need a human look"),
+        (plan.probably_fixed, "is likely fixed", "are likely fixed"),
+        (plan.proposals, "is about a proposal", "are about a proposal"),
+        (plan.accepted, "is accepted", "are accepted"),
+    )
+    parts = [f"{len(ids):,} that {_verb(len(ids), one, many)}" for ids, one, many in lists if ids]
+    return [f"Kept out of the ranking: {listed(parts)}."] if parts else []
+
+
+def _severities(findings: Sequence[Finding]) -> str:
+    return by_severity(finding.severity for finding in findings)
+
+
+def _verb(number: int, one: str, many: str) -> str:
+    return one if number == 1 else many

@@ -1,105 +1,107 @@
-"""Applies the decisions in `sitegen-triage.toml` to the issues."""
+"""Applies `sitegen-triage.toml`: its decisions become evidence, and its assignments give issues owners."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
 
+from sitegen.analysis.identity import Found, Identities
+from sitegen.analysis.lifecycle.state import Observation
 from sitegen.analysis.redaction import Redactor
-from sitegen.analysis.triage.file import TRIAGE_NAME, Entry, read_entries
-from sitegen.analysis.triage.timeline import decide
-from sitegen.encoding import printable
-from sitegen.model import Diagnostic, History, Issue, Run
+from sitegen.analysis.triage.file import TRIAGE_NAME, DecisionEntry, read_entries, read_triage
+from sitegen.model import Decision, Diagnostic, Evidence, History, Issue
+from sitegen.model.diagnostic import warning
 from sitegen.project import Project
+from sitegen.text.encoding import plain_line, printable
 
-_Name = tuple[str, str]
-
-
-def apply_triage(history: History, project: Project) -> History:
-    """The history after triage. A decision that finds no issue is a warning."""
-    entries = read_entries(project.folder)
-    if not entries:
-        return history
-    redactor = Redactor(project.settings)
-    entries = tuple(_redacted(entry, redactor) for entry in entries)
-    by_issue: dict[str, list[Entry]] = {}
-    unmatched: dict[str, Diagnostic] = {}
-    for entry, matches in zip(entries, _matches(entries, history), strict=True):
-        if len(matches) == 1:
-            by_issue.setdefault(matches[0], []).append(entry)
-        else:
-            unmatched[entry.finding] = _warning(entry, len(matches))
-    order = {run.id: index for index, run in enumerate(history.runs)}
-    issues = tuple(
-        decide(issue, by_issue[issue.id], order) if issue.id in by_issue else issue
-        for issue in history.issues
-    )
-    return history.model_copy(
-        update={
-            "runs": _with_returns(history.runs, (issue for issue in issues if issue.decision)),
-            "issues": issues,
-            "diagnostics": (*history.diagnostics, *unmatched.values()),
-            "redactions": history.redactions + redactor.count,
-        }
-    )
+_CAUSES = {
+    "gone": "no finding has its id, or fits its description. Delete it if its run is gone for good",
+    "reused": "its review was overwritten, and the id now belongs to another problem. You can delete it",
+    "ambiguous": "its finding is gone and {} issues have its title and path. Triage each of them anew",
+}
 
 
-def _redacted(entry: Entry, redactor: Redactor) -> Entry:
+class Triage:
+    """The decisions on each issue, in the file's order. One that finds no issue is a warning."""
+
+    def __init__(self, project: Project, identities: Callable[[], Identities]) -> None:
+        redactor = Redactor(project.settings)
+        self._by_issue: dict[str, list[tuple[DecisionEntry, Found]]] = {}
+        unmatched: dict[str, Diagnostic] = {}
+        for entry in (_redacted(entry, redactor) for entry in read_entries(project.folder)):
+            found = identities().find(entry.finding, entry, entry.date)
+            if found.issue:
+                self._by_issue.setdefault(found.issue.id, []).append((entry, found))
+            else:
+                unmatched[entry.finding] = _warning(entry, found)
+        self.diagnostics, self.redactions = list(unmatched.values()), redactor.count
+
+    def observations(self, issue: Issue) -> Iterator[tuple[int, Observation]]:
+        """Each decision, with how many of the runs' events its author knew of."""
+        known = 0
+        for entry, found in self._by_issue.get(issue.id, ()):
+            # With nothing to tell when it was made, only `fixed` yields to the reports after its finding.
+            is_timeless = not (entry.date or entry.last_run or entry.state == "fixed" or found.risen_in)
+            known = len(issue.events) if is_timeless else max(found.known, known)
+            evidence = Evidence(
+                source="triage",
+                says="open" if entry.state == "accepted" else entry.state,
+                firm=True,
+                date=entry.date,
+                ref=entry.finding,
+                quote=entry.reason,
+                note="Accepted as a risk." if entry.state == "accepted" else "",
+            )
+            observation = Observation(evidence, entry.state, entry.date, entry.reason, until=entry.until)
+            yield known, observation._replace(risen_in=found.risen_in, is_repeated=found.repeated)
+
+    def decision(self, issue: Issue, *, in_force: bool) -> Decision | None:
+        """The last one."""
+        for entry, _ in self._by_issue.get(issue.id, ())[-1:]:
+            stated = entry.model_dump(include={"finding", "state", "reason", "date", "until"})
+            return Decision(**stated, in_force=in_force)
+        return None
+
+
+def _redacted(entry: DecisionEntry, redactor: Redactor) -> DecisionEntry:
     texts = entry.model_dump(include={"reason", "title"}, exclude_none=True)
     update = {key: printable(redactor.text(text)) for key, text in texts.items()}
     return entry.model_copy(update={**update, "path": entry.path and redactor.name(entry.path)})
 
 
-def _matches(entries: tuple[Entry, ...], history: History) -> list[list[str]]:
-    """For each entry, its finding's issue; or else each issue that has had its title and path."""
-    issue_of = {finding: issue.id for issue in history.issues for finding in issue.findings}
-    named: dict[_Name, set[str]] = {}
-    if any(entry.finding not in issue_of for entry in entries):
-        for run in history.runs:
-            for finding in run.findings:
-                name = _name(finding.title, finding.locations[0].path if finding.locations else None)
-                named.setdefault(name, set()).add(issue_of[finding.id])
-    return [
-        [issue_of[entry.finding]]
-        if entry.finding in issue_of
-        else sorted(named.get(_name(entry.title, entry.path), ()) if entry.title else ())
-        for entry in entries
-    ]
-
-
-def _name(title: str, path: str | None) -> _Name:
-    words = title.replace("`", "").casefold().split()
-    return " ".join(words), (path or "").replace("\\", "/").removeprefix("./")
-
-
-def _warning(entry: Entry, matches: int) -> Diagnostic:
+def _warning(entry: DecisionEntry, found: Found) -> Diagnostic:
     title = f' ("{entry.title}")' if entry.title else ""
-    cause = (
-        f"its finding is gone and {matches} issues have its title and path. Triage each of them anew"
-        if matches
-        else "no finding has its id, or its title and path. Delete it if its run is gone for good"
-    )
-    return Diagnostic(
-        level="warning",
-        code="unmatched-decision",
-        message=f"The decision on {entry.finding}{title} has no effect: {cause}.",
-        path=TRIAGE_NAME,
+    cause = _CAUSES[found.why_not or "gone"].format(found.rivals)
+    if found.why_not == "reused" and not entry.title:
+        cause = "its finding's review is dated after it. If that is still the same problem, triage it anew"
+    return warning(
+        "unmatched-decision", f"The decision on {entry.finding}{title} has no effect: {cause}.", TRIAGE_NAME
     )
 
 
-def _with_returns(runs: tuple[Run, ...], decided: Iterable[Issue]) -> tuple[Run, ...]:
-    """A run that reports what a person had marked fixed lists it as back."""
-    returned: dict[str | None, list[str]] = {}
-    for issue in decided:
-        for event in issue.events:
-            if event.kind == "back":
-                returned.setdefault(event.run, []).append(issue.id)
+# Gives issues the owners and tracker links that the triage file assigns.
 
-    def updated(run: Run) -> Run:
-        back = dict.fromkeys((*run.changes.back, *returned[run.id]))
-        lists = {
-            name: tuple(issue for issue in getattr(run.changes, name) if issue not in back)
-            for name in ("new", "unchanged")
+
+def assign_owners(history: History, project: Project) -> History:
+    """The last word on each of the two holds, and an empty one takes it away."""
+    assignments = read_triage(project.folder).assignment
+    if not assignments:
+        return history
+    identities, redactor = Identities(history, project), Redactor(project.settings)
+    updates: dict[str, dict[str, str | None]] = {}
+    unmatched: dict[str, Diagnostic] = {}
+    for entry in assignments:
+        if issue := identities.find(entry.finding, entry).issue:
+            given = entry.model_dump(include={"owner", "link"}, exclude_none=True)
+            shown = {key: plain_line(redactor.text(text)) or None for key, text in given.items()}
+            updates.setdefault(issue.id, {}).update(shown)
+        else:
+            message = f"The assignment of {entry.finding} has no effect: no single issue is that problem."
+            unmatched[entry.finding] = warning("unmatched-decision", message, TRIAGE_NAME)
+    issues = (
+        each.model_copy(update=updates[each.id]) if each.id in updates else each for each in history.issues
+    )
+    return history.model_copy(
+        update={
+            "issues": tuple(issues),
+            "diagnostics": (*history.diagnostics, *unmatched.values()),
+            "redactions": history.redactions + redactor.count,
         }
-        return run.model_copy(
-            update={"changes": run.changes.model_copy(update={**lists, "back": tuple(back)})}
-        )
-
-    return tuple(updated(run) if run.id in returned else run for run in runs)
+    )

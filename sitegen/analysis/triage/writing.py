@@ -1,8 +1,8 @@
-"""Adds a decision to the triage file. Whatever people wrote there stays as it is."""
+"""Adds decisions and assignments to the triage file. Whatever people wrote there stays as it is."""
 
 import datetime
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -10,9 +10,10 @@ import tomlkit
 from filelock import FileLock, Timeout
 from tomlkit.items import Array
 
-from sitegen.analysis.triage.file import VERSION, Entry, parse_entries
+from sitegen.analysis.identity import Subject
+from sitegen.analysis.triage.file import VERSION, Assignment, DecisionEntry, parse_triage
 from sitegen.errors import OutputError
-from sitegen.tomltext import read_own_file
+from sitegen.project.toml_files import read_own_file
 
 _PATIENCE_SECONDS = 30
 _OPENING = f"""\
@@ -22,23 +23,21 @@ version = {VERSION}
 """
 
 
-def with_entry(file: Path, entry: Entry) -> bytes:
-    """What the file should hold once the entry is added. A file with a mistake is refused."""
+def with_entries(file: Path, entries: Sequence[DecisionEntry | Assignment]) -> bytes:
+    """What the file should hold once the entries are added. A file with a mistake is refused."""
     exists = os.path.lexists(file)
     text = read_own_file(file) if exists else ""
-    parse_entries(text, file)
+    parse_triage(text, file)
     text = text if text.strip() else _OPENING
-    values = {
-        key: _toml_date(value) if key in ("date", "until") else value
-        for key, value in entry.model_dump(exclude_none=True).items()
-    }
-    document = tomlkit.parse(text)
-    if isinstance(inline := document.get("decision"), Array):
-        inline.append(values)
-        text = document.as_string()
-    else:
-        # At the very end, so that a closing comment stays with what it follows.
-        text = f"{text.rstrip()}\n\n{tomlkit.dumps({'decision': [values]})}"
+    for key, kind in (("decision", DecisionEntry), ("assignment", Assignment)):
+        if tables := [_table(entry) for entry in entries if isinstance(entry, kind)]:
+            document = tomlkit.parse(text)
+            if isinstance(inline := document.get(key), Array):
+                inline.extend(tables)
+                text = document.as_string()
+            else:
+                # At the very end, so that a closing comment stays with what it follows.
+                text = f"{text.rstrip()}\n\n{tomlkit.dumps({key: tables})}"
     line_end = "\r\n" if exists and b"\r\n" in file.read_bytes() else "\n"
     return text.replace("\n", line_end).encode("utf-8", "replace")
 
@@ -61,6 +60,15 @@ def sole_writer(file: Path) -> Iterator[None]:
         with suppress(OSError):
             lock_file.unlink()
         lock.release()
+
+
+def _table(entry: DecisionEntry | Assignment) -> dict[str, object]:
+    stated = entry.model_dump(exclude_none=True)
+    return {
+        key: _toml_date(value) if key in ("date", "until") else value
+        # The decision first, then what it is about.
+        for key, value in sorted(stated.items(), key=lambda item: item[0] in Subject.model_fields)
+    }
 
 
 def _toml_date(date: str) -> datetime.date:

@@ -6,13 +6,14 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from sitegen.model import Finding, History, Issue, Run
+from sitegen.model import EarlierFinding, Finding, History, Issue, Run
 from sitegen.project import Project
-from sitegen.publish.exports.leads import with_leads
+from sitegen.publish.exports import with_leads
 
 _COLUMNS = (
     "id", "severity", "state", "title", "path", "line", "category", "agents", "first_seen", "last_seen",
     "findings", "regressed", "code", "source", "review", "description", "suggestion", "url",
+    "stated_id", "owner", "link", "outlook",
 )  # fmt: skip
 # Where a formula could start: "=SUM(A1)". In many countries Excel also begins a cell after each semicolon.
 _FORMULA = re.compile(r"""(?:^|(?<=;))(?=[ "]*+[=+\-@＝＋－＠])""")
@@ -22,16 +23,32 @@ _LONGEST_CELL = 16_000  # Excel allows 32,767 units of UTF-16, and a character c
 def export_csv(history: History, project: Project) -> Iterator[bytes]:
     # Without the mark, Excel reads the file in the system's code page.
     yield codecs.BOM_UTF8 + _line(_COLUMNS)
+    address = project.settings.site.url or ""
+    ids = {finding.id: finding.stated_id for run in history.runs for finding in run.findings}
     for issue, lead, run in with_leads(history, history.issues):
-        yield _line(map(_cell, _row(issue, lead, run)))
+        stated_id = next(filter(None, (lead.stated_id, *map(ids.get, reversed(issue.findings)))), None)
+        yield _line(
+            map(
+                _cell,
+                (
+                    *_row(issue, lead, run),
+                    address + issue.url,
+                    stated_id,
+                    issue.owner,
+                    issue.link,
+                    issue.outlook,
+                ),
+            )
+        )
 
 
-def _row(issue: Issue, lead: Finding, run: Run) -> tuple[str | int | None, ...]:
+def _row(issue: Issue, lead: Finding, run: Run | EarlierFinding) -> tuple[str | int | None, ...]:
+    review = (run.source, run.review) if isinstance(run, Run) else (None, None)
     return (
         issue.id, issue.severity, issue.state, issue.title, issue.path, issue.line, issue.category,
         ", ".join(issue.agents), issue.first_seen, issue.last_seen, len(issue.findings),
-        "yes" if issue.regressed else "no", issue.code, run.source, run.review, lead.description,
-        lead.suggestion, issue.url,
+        "yes" if issue.regressed else "no", issue.code, *review, lead.description,
+        lead.suggestion,
     )  # fmt: skip
 
 

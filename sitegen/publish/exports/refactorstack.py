@@ -6,13 +6,13 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from sitegen.analysis.plan.eligibility import AGENT
 from sitegen.analysis.plan.prompt import write_prompt
-from sitegen.analysis.plan.work import Work
+from sitegen.analysis.plan.work import AGENT, Work
 from sitegen.model import Finding, History, Issue, Plan
 from sitegen.model.ids import digest
 from sitegen.model.scales import SEVERITY_RANK
 from sitegen.project import Project
+from sitegen.publish.exports import leads_of
 
 Json = dict[str, Any]
 
@@ -23,12 +23,12 @@ def export_refactorstack(history: History, project: Project) -> Iterator[bytes]:
     issues = sorted(
         (item for item in history.issues if item.is_open), key=lambda i: SEVERITY_RANK[i.severity]
     )
-    findings = {finding.id: finding for run in history.runs for finding in run.findings}
+    leads = leads_of(history)
     steps = history.plan.prioritized_recommendations
     for_agents = {name for step in steps if step.type == "agent_eligible" for name in step.related_issue_ids}
     yield b'{\n"run_metadata": ' + to_json(_metadata(history, issues, project)) + b',\n"issues": ['
     for index, issue in enumerate(issues):
-        lead = None if issue.withheld else findings.get(issue.lead)
+        lead = None if issue.withheld else leads[issue.id][0]
         yield (b",\n" if index else b"\n") + to_json(_issue(issue, lead, issue.id in for_agents))
     yield b'\n],\n"summary_and_plan": ' + to_json(_plan(history.plan), indent=1) + b"\n}\n"
 
@@ -61,6 +61,9 @@ def _issue(issue: Issue, lead: Finding | None, for_agent: bool) -> Json:
     renamed = {place.path: issue.path for place in lead.locations[:1] if issue.path}
     return basics | _filled(
         sitegen_code=issue.code if issue.code in ("changed", "missing") else None,
+        sitegen_outlook=None if issue.outlook == "unchecked" else issue.outlook,
+        sitegen_owner=issue.owner,
+        sitegen_link=issue.link,
         category_group=issue.category,
         category_name=details.get("Category name"),
         explanation=lead.description,

@@ -1,22 +1,25 @@
 """The open issues as one SARIF 2.1.0 run, within the limits of GitHub's code scanning."""
 
 import os
-import posixpath
 import re
-from collections.abc import Iterator
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from pydantic_core import to_json
 
 from sitegen.analysis.gate import doubts_of_reviews
-from sitegen.analysis.phrases import adjective
 from sitegen.analysis.security import is_about_security
-from sitegen.model import Finding, History, Issue, Location, Run
+from sitegen.model import Finding, History, Issue, Location
+from sitegen.model.ids import digest
 from sitegen.model.scales import Severity
 from sitegen.project import Project
-from sitegen.publish.exports.leads import with_leads
+from sitegen.publish.exports import places_of, with_leads
+from sitegen.text.phrases import adjective
 
 MAX_RESULTS = 25_000
 
@@ -24,7 +27,6 @@ _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 # All messages together, in bytes. That keeps a file under 10 MB gzipped, however badly they compress.
 _TEXT_BUDGET = 8_000_000
 _LONGEST_MESSAGE = 8_000
-_MOST_RELATED = 10
 _LAST_LINE = 2**31 - 1
 # Per severity: SARIF's level, and a score in the band that GitHub gives that name.
 _GRADES: dict[Severity, tuple[str, str | None]] = {
@@ -35,8 +37,6 @@ _GRADES: dict[Severity, tuple[str, str | None]] = {
     "info": ("note", "0.1"),
     "unknown": ("warning", None),
 }
-# A path that is not the repository's: "/srv/a.py", "~/a.py", "C:/a.py", "../a.py", "https://host/a".
-_OUTSIDE = re.compile(r"/|~/|\.\.(?:/|$)|[A-Za-z][\w+.-]*:/")
 # What SARIF reads as an argument's place, and as the end of a link's text: "{0}", "](".
 _PLACEHOLDER = re.compile(r"\{\d+\}")
 _LINK_MIDDLE = "]("
@@ -80,10 +80,18 @@ def export_sarif(history: History, project: Project) -> Iterator[bytes]:
         "rules": [rule.descriptor() for rule in sorted(set(rules))],
     }
     notes = [{"level": "warning", "message": {"text": text}} for text in _caveats(history, len(still_open))]
+    places = [places_of(*item, project) for item in listed]
+    fingerprints = _fingerprints_of(
+        _Result(issue.id, rule.id, project.codebase(run.root).top, own[0].path, _start(own[0]))
+        for (issue, _, run), rule, own in zip(listed, rules, places, strict=True)
+    )
     run = {
         "tool": {"driver": driver},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
-        "results": [_result(*item, rule, room, project) for item, rule in zip(listed, rules, strict=True)],
+        "results": [
+            _result(issue, _message(issue, lead, room), rule, own, fingerprints[issue.id])
+            for (issue, lead, _), rule, own in zip(listed, rules, places, strict=True)
+        ],
     }
     yield to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + b"\n"
 
@@ -96,28 +104,22 @@ def _caveats(history: History, open_issues: int) -> Iterator[str]:
         yield "Some files could not be read, and may hold more findings."
 
 
-def _result(
-    issue: Issue, lead: Finding, run: Run, rule: _Rule, room: int, project: Project
-) -> dict[str, Any]:
-    own = [Location(path=issue.path, line=issue.line)] if issue.path else []
-    first = lead.locations[0] if lead.locations else None
-    if first and (first.path, first.line) == (issue.path, issue.line):
-        own = list(lead.locations[: 1 + _MOST_RELATED])
-    places = [_location(path, place) for place in own if (path := _in_repository(place.path, project))]
-    if not places:
-        # GitHub refuses a result without a location, so it gets that of the review itself.
-        origin = Location(path=posixpath.join(run.root, lead.origin.path), line=lead.origin.line)
-        places = [_location(posixpath.normpath(origin.path), origin)]
+def _result(issue: Issue, text: str, rule: _Rule, places: list[Location], fingerprint: str) -> dict[str, Any]:
+    first, *others = map(_location, places)
     result = {
         "ruleId": rule.id,
         "level": _GRADES[issue.severity][0],
-        "message": {"text": _message(issue, lead, room)},
-        "locations": places[:1],
-        "partialFingerprints": {"sitegenIssue/v1": issue.id},
-        "properties": {"severity": issue.severity, "state": issue.state},
+        "message": {"text": text},
+        "locations": [first],
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint, "sitegenIssue/v1": issue.id},
+        "properties": {"severity": issue.severity, "state": issue.state}
+        | ({"outlook": issue.outlook} if issue.outlook else {})
+        | ({"owner": issue.owner} if issue.owner else {}),
     }
-    if related := [{"id": number, **place} for number, place in enumerate(places[1:], 1)]:
-        result["relatedLocations"] = related
+    if issue.link:
+        result["workItemUris"] = [quote(issue.link, safe="%/:?#[]@!$&'()*+,;=")]
+    if others:
+        result["relatedLocations"] = [{"id": number, **place} for number, place in enumerate(others, 1)]
     return result
 
 
@@ -133,22 +135,78 @@ def _message(issue: Issue, lead: Finding, room: int) -> str:
     return text
 
 
-def _in_repository(path: str, project: Project) -> str | None:
-    """The path from the project's top. Of one from another machine, the longest end that is a file here."""
-    path = posixpath.normpath(path)
-    if not _OUTSIDE.match(path):
-        return path
-    parts = path.split("/")[-16:]
-    ends = ("/".join(parts[start:]) for start in range(1, len(parts)))
-    for end in ends:
-        if not _OUTSIDE.match(end) and os.path.isfile(project.folder / end):  # noqa: PTH113 - it never raises
-            return end
-    return None
-
-
-def _location(path: str, place: Location) -> dict[str, Any]:
-    start = place.line if place.line and 0 < place.line <= _LAST_LINE else 1
-    region = {"startLine": start}
-    if place.end_line and start < place.end_line <= _LAST_LINE:
+def _location(place: Location) -> dict[str, Any]:
+    region = {"startLine": _start(place)}
+    if place.end_line and _start(place) < place.end_line <= _LAST_LINE:
         region["endLine"] = place.end_line
-    return {"physicalLocation": {"artifactLocation": {"uri": quote(path)}, "region": region}}
+    return {"physicalLocation": {"artifactLocation": {"uri": quote(place.path)}, "region": region}}
+
+
+def _start(place: Location) -> int:
+    return place.line if place.line and 0 < place.line <= _LAST_LINE else 1
+
+
+# The `primaryLocationLineHash` by which code scanning knows an alert again.
+#
+# GitHub's upload action works out the same value and warns of any other, so this follows its recipe: a
+# polynomial hash of the 100 UTF-16 units from the start of the line, without spaces and tabs.
+
+_UNITS = 100
+_BASE = 37
+_END_OF_FILE = "\uffff"
+_LARGEST_FILE = 2 * 1024 * 1024
+_LINE_END = re.compile(r"\r\n?")
+
+
+class _Result(NamedTuple):
+    issue: str
+    rule: str
+    top: Path
+    path: str
+    line: int
+
+
+def _fingerprints_of(results: Iterable[_Result]) -> dict[str, str]:
+    """By issue. Without a line to hash, or where an issue of the rule has that line, it is made of the id."""
+    by_file = defaultdict(list)
+    for result in results:
+        by_file[result.top / result.path].append(result)
+    fingerprints = {}
+    for file, own in by_file.items():
+        text = _read(file)
+        hashes = {} if text is None else line_hashes(text, {result.line for result in own})
+        taken = set()
+        for result in own:
+            is_free = result.line in hashes and (result.rule, result.line) not in taken
+            taken.add((result.rule, result.line))
+            fingerprints[result.issue] = (
+                hashes[result.line] if is_free else f"{digest(result.issue, length=16)}:1"
+            )
+    return fingerprints
+
+
+def line_hashes(text: str, wanted: set[int]) -> dict[int, str]:
+    """Each hash ends in how many lines so far have had it."""
+    squeezed = _LINE_END.sub("\n", text).replace(" ", "").replace("\t", "") + _END_OF_FILE
+    seen: Counter[str] = Counter()
+    hashes, start = {}, 0
+    for number, line in enumerate(squeezed.split("\n")[: max(wanted)], 1):
+        window = squeezed[start : start + _UNITS]
+        seen[window] += 1
+        start += len(line) + 1
+        if number in wanted:
+            value = 0
+            for unit in array("H", window.ljust(_UNITS, "\0").encode("utf-16"))[1 : _UNITS + 1]:
+                value = (value * _BASE + unit) % 2**64
+            hashes[number] = f"{value:x}:{seen[window]}"
+    return hashes
+
+
+def _read(file: Path) -> str | None:
+    """A review chooses the path, so no link may lead it out of the repository."""
+    try:
+        if Path(os.path.realpath(file)) != file or not file.is_file() or file.stat().st_size > _LARGEST_FILE:
+            return None
+        return file.read_bytes().decode("utf-8", "replace")
+    except (OSError, ValueError):
+        return None

@@ -51,7 +51,7 @@ class BoundFindings(Bound, Findings):
     """A reviewer's `findings.json` in review-council 0.1.0."""
 
 
-class Entry(Closed):
+class Ruling(Closed):
     title: str
     status: Literal["confirmed", "contested", "rejected"]
     reason: str
@@ -65,7 +65,7 @@ class Source(Closed):
     original_finding_id: str
 
 
-class MergedEntry(Entry):
+class MergedRuling(Ruling):
     merged_from: list[Source] = Field(default_factory=list)
     contradiction_note: str | None = None
 
@@ -87,9 +87,9 @@ class VerdictHead(Closed):
 class JudgeVerdict(Unbound, VerdictHead):
     """The judge's `verdict.json` in review-council, before 0.1 and from 0.2."""
 
-    confirmed_findings: list[MergedEntry]
-    contested_findings: list[MergedEntry]
-    rejected_findings: list[MergedEntry]
+    confirmed_findings: list[MergedRuling]
+    contested_findings: list[MergedRuling]
+    rejected_findings: list[MergedRuling]
     dependency_order: list[str] = Field(default_factory=list)
     """Titles, in the order in which to fix them."""
 
@@ -97,9 +97,9 @@ class JudgeVerdict(Unbound, VerdictHead):
 class BoundJudgeVerdict(Bound, VerdictHead):
     """The judge's `verdict.json` in review-council 0.1.0."""
 
-    confirmed_findings: list[Entry]
-    contested_findings: list[Entry]
-    rejected_findings: list[Entry]
+    confirmed_findings: list[Ruling]
+    contested_findings: list[Ruling]
+    rejected_findings: list[Ruling]
 
 
 class Sentinel(Unbound):

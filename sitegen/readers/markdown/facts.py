@@ -5,13 +5,16 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 
+from sitegen.collect.batch import Intake
+from sitegen.collect.files import Artifact
 from sitegen.readers.dates import parse_date
-from sitegen.readers.markdown.entry import Entry
-from sitegen.readers.markdown.vocabulary import Vocabulary
-from sitegen.readers.markdown.words.layout import Label
+from sitegen.readers.markdown.passage import Passage
 from sitegen.readers.prose import Block, Outline, Section, plain
-from sitegen.readers.prose.labels import split_label
+from sitegen.readers.prose.blocks import split_label
+from sitegen.readers.words.layout import Label
+from sitegen.readers.words.vocabulary import Vocabulary
 
 # What parts the fields of one line: "Date: x · Reviewer: y".
 _FIELD_BREAK = re.compile(
@@ -26,16 +29,20 @@ _RANGE = re.compile(r"\.\.|…|→")
 # A name in code or alone: "`feat/x` at 3f2a1c9", "feat/x (local)".
 _BRANCH = re.compile(r"`([^`\s]{1,200})`|^([\w./-]{1,200})(?:$| \()")
 # What may hold the date of something else: "`v2026-01-02`", "notes/2026-01-02.md".
-_CODE_OR_LINK = re.compile(r"`[^`]*`?|\S*(?:/|\.md)\S*")
+_CODE_OR_LINK = re.compile(r"`[^`]*`?|\S*(?:[^\W\d]/|/[^\W\d]|\.md)\S*")
+# What dates something other than the review: "Next review: …", "Due …".
+_OTHER_DAY = re.compile(
+    r"\b(?:next|due|deadline|until|expire\w*|target|previous|prior|supersede\w*|since)\b|下次|截止|上次", re.I
+)
 # A ticked box: "[x] ".
 _TICK = re.compile(r"^\[[xX]\] ")
 # A date after a name: ", 2" in "Claude, 2026-03-31".
 _SIGNED = re.compile(r"[,(（·] ?\d")
-_LONGEST_LINE = 2000
+_LONGEST_LINE, _LONGEST_SIGN_OFF, _OPENING_BLOCKS = 2000, 300, 4
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class Fact:
     """A labelled value outside any finding."""
 
     label: Label
@@ -47,16 +54,16 @@ class Statement:
 
 class Facts:
     def __init__(
-        self, outline: Outline, front: dict[str, str], findings: list[Entry], vocabulary: Vocabulary
+        self, outline: Outline, front: dict[str, str], findings: list[Passage], vocabulary: Vocabulary
     ) -> None:
-        self._vocabulary = vocabulary
-        self._starts = [entry.line for entry in findings]
-        self._ends = [entry.end for entry in findings]
+        self._outline, self._vocabulary = outline, vocabulary
+        self._starts = [passage.line for passage in findings]
+        self._ends = [passage.end for passage in findings]
         self.title = title_of(outline, front)
         first = next(iter(outline.top.children), None)
         self.header = [*outline.top.blocks, *(first.blocks if first else ())]
         self.statements = [
-            Statement(label, value, 0, True, key)
+            Fact(label, value, 0, True, key)
             for key, value in front.items()
             if (label := vocabulary.labels.get(key))
         ]
@@ -79,11 +86,15 @@ class Facts:
         return next(filter(None, map(parse_date, [*values, *filter(_SIGNED.search, signed)])), None)
 
     @property
-    def date_in_opening(self) -> str | None:
-        """A date in the opening prose, "Reviewed 2026-10-08", but not one in code or a link."""
-        blocks = [inner for block in self.header[:2] for inner in islice(block.walk(), 3)]
-        lines = [line for block in blocks if block.kind != "code" for line in block.text.split("\n")[:2]]
-        return parse_date(" ".join(_CODE_OR_LINK.sub("", line[:160]) for line in lines))
+    def date_in_passing(self) -> str | None:
+        """A date under any label or in prose, at the top or in the sign-off, but not in code or a link."""
+        opening = (inner for block in self.header[:_OPENING_BLOCKS] for inner in islice(block.walk(), 24))
+        *_, last = self._outline.top.walk()
+        closing = last.blocks[-1:] if self._ends_in_a_sign_off(last.blocks) else []
+        blocks = (block for block in (*opening, *closing) if block.kind != "code")
+        lines = (line for block in blocks for line in (" ".join(block.cells) or block.text).split("\n")[:12])
+        prose = (_CODE_OR_LINK.sub("", line[:160]) for line in lines if not _OTHER_DAY.search(line[:160]))
+        return next(filter(None, map(parse_date, prose)), None)
 
     @property
     def commit(self) -> str | None:
@@ -99,20 +110,33 @@ class Facts:
         found = filter(None, map(_BRANCH.search, self.values("branch")))
         return next((match[1] or match[2] for match in found), None)
 
-    def _in_heading(self, section: Section) -> Iterator[Statement]:
+    def _ends_in_a_sign_off(self, blocks: list[Block]) -> bool:
+        """The last finding may hold the file's end. Then a rule or italics must set a sign-off apart."""
+        if not blocks or len((last := blocks[-1]).text) > _LONGEST_SIGN_OFF:
+            return False
+        is_italic = last.text[:1] in ("*", "_") and last.text[:2] != "**"
+        is_ruled_off = len(blocks) > 1 and blocks[-2].kind == "rule"
+        return is_italic or is_ruled_off or not self.is_in_finding(last.line)
+
+    def _in_heading(self, section: Section) -> Iterator[Fact]:
         name, _, value = plain(section.title).lstrip("0123456789. ").replace("：", ":").partition(":")
-        label = self._vocabulary.labels.get(name.partition("(")[0])
+        label = self._vocabulary.labels.of_whole_review(name.partition("(")[0])
         if label and not self.is_in_finding(section.line):
             texts = (inner.text for block in section.blocks[:1] for inner in block.walk() if inner.text)
             # Of a form's boxes, the ticked one is the answer.
             opening = _TICK.sub("", next((text for text in texts if not text.startswith("[ ]")), ""))
             below = section.children[0].title if section.children and not section.blocks else ""
-            yield Statement(label, value or opening or below, section.line, False, name)
+            yield Fact(label, value or opening or below, section.line, False, name)
             closing = section.blocks[-1] if len(section.blocks) > 1 else None
-            if label == "verdict" and closing and closing.text.startswith("**") and len(closing.text) < 60:
-                yield Statement(label, closing.text, closing.line, False, name)
+            if (
+                label in ("verdict", "result")
+                and closing
+                and closing.text.startswith("**")
+                and len(closing.text) < 60
+            ):
+                yield Fact(label, closing.text, closing.line, False, name)
 
-    def _in_fields(self, section: Section, in_header: bool) -> Iterator[Statement]:
+    def _in_fields(self, section: Section, in_header: bool) -> Iterator[Fact]:
         labels = self._vocabulary.labels
         for block in (inner for outer in section.blocks for inner in outer.walk()):
             for line, text in _lines(block):
@@ -121,8 +145,9 @@ class Facts:
                 field = split_label(text, labels, strict=True) or split_label(
                     plain(text), labels, strict=True
                 )
-                if field and (label := labels.get(field[0])):
-                    yield Statement(label, field[2], line, in_header, field[1])
+                field = field or (split_label(text, labels) if text.startswith("**") else None)
+                if field and (label := labels.of_whole_review(field[0])):
+                    yield Fact(label, field[2], line, in_header, field[1])
 
 
 def title_of(outline: Outline, front: dict[str, str]) -> str:
@@ -138,3 +163,63 @@ def _lines(block: Block) -> Iterator[tuple[int, str]]:
             if ":" in line or "：" in line or "**" in line:
                 for part in _FIELD_BREAK.split(line[:_LONGEST_LINE]):
                     yield number, _QUOTES.sub("", part)
+
+
+# What front matter and sitegen.toml declare about a file. Both outrank anything that we infer.
+
+_LONGEST_FRONT_MATTER = 20_000
+_SUBJECTS: dict[str, Literal["code", "proposal"]] = {"code": "code", "proposal": "proposal"}
+_ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+@dataclass(slots=True)
+class Declared:
+    is_review: bool | None = None
+    date: str | None = None
+    reviewer: str | None = None
+    review: str | None = None
+    subject: Literal["code", "proposal"] | None = None
+
+
+def read_front_matter(text: str, intake: Intake, file: Artifact) -> dict[str, str]:
+    """Its plain values as text, by lower-case key. A list of words is one text."""
+    if not text:
+        return {}
+    import yaml
+
+    try:
+        # Nodes keep each value as it was written, and an alias is never expanded.
+        top = yaml.compose(text[:_LONGEST_FRONT_MATTER], yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError, ValueError):
+        top = None
+    if not isinstance(top, yaml.MappingNode):
+        intake.warn(
+            "invalid-front-matter", "The front matter is not valid YAML, so it was read line by line.", file
+        )
+        lines = (line.partition(":") for line in text.split("\n") if line[:1].isalpha())
+        return {key.strip().lower(): value.strip(" \"'") for key, _, value in lines if value.strip()}
+    values = {}
+    for key, value in top.value:
+        items = value.value if isinstance(value, yaml.SequenceNode) else [value]
+        words = [item.value.strip() for item in items[:20] if isinstance(item, yaml.ScalarNode)]
+        if isinstance(key, yaml.ScalarNode) and any(words):
+            values[key.value.lower()] = ", ".join(word[:2000] for word in words)
+    return values
+
+
+def declarations(front: dict[str, str], intake: Intake, file: Artifact) -> Declared:
+    """The front matter's, then those of each rule in the settings that names the file."""
+    declared = Declared(date=parse_date(front.get("date")), review=front.get("review"))
+    declared.subject = _SUBJECTS.get(front.get("subject", "").lower())
+    answer = front.get("is_review", "")
+    # People also write `review: false`.
+    if (declared.review or "").lower() in _ANSWERS:
+        answer, declared.review = answer or front["review"], None
+    declared.is_review = _ANSWERS.get(answer.lower())
+    if answer and declared.is_review is None:
+        intake.warn("unknown-value", "`is_review` in the front matter is neither true nor false.", file)
+    for rule in intake.settings.files:
+        if intake.root.matches(file.path, rule.path):
+            for name, value in rule.model_dump(exclude={"path"}, exclude_none=True).items():
+                setattr(declared, name, value)
+    return declared

@@ -4,18 +4,18 @@ import re
 from dataclasses import dataclass
 
 from sitegen.readers.markdown import marks
-from sitegen.readers.markdown.phrases import words_of
+from sitegen.readers.markdown.marks import is_a_place, without_places
 from sitegen.readers.markdown.sections import group_rating
-from sitegen.readers.markdown.tags import record_tag, record_word
-from sitegen.readers.markdown.titles import is_a_place, without_places
-from sitegen.readers.markdown.vocabulary import Rating, Vocabulary
-from sitegen.readers.markdown.words.scales import Status
 from sitegen.readers.prose import first_sentence, plain
 from sitegen.readers.prose.inline import CODE_SPAN
+from sitegen.readers.words.scales import Status
+from sitegen.readers.words.vocabulary import Rating, Vocabulary, words_of
 
 _LONGEST_LEAD = 700
 _LONGEST_HEADING = 200
 _MOST_MARKS = 7
+# A mark that was turned into a tick: "❌→✅".
+_MENDED = re.compile(r"[❌🔴🟠🟡⚠]\W{0,2}(?:→|->) ?✅")
 _TICKS = ("✅", "✔", "✓", "[x]", "[X]")
 
 
@@ -46,10 +46,10 @@ class Headline:
 
 def read_headline(text: str, vocabulary: Vocabulary, *, whole: bool = False) -> Headline:
     """The marks and title of a lead. With `whole`, all of the text is a title, as in a heading."""
-    return _Reading(" ".join(text[:_LONGEST_LEAD].split()), vocabulary).read(whole)
+    return _HeadlineParser(" ".join(text[:_LONGEST_LEAD].split()), vocabulary).read(whole)
 
 
-class _Reading:
+class _HeadlineParser:
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
         self.text, self.vocabulary, self.head = text, vocabulary, Headline()
 
@@ -61,7 +61,7 @@ class _Reading:
                 break
             at = _past_gap(text, end)
         head.ticked = any(tick in text[:at] for tick in _TICKS)
-        if text.startswith("~~") and not head.status:
+        if (text.startswith("~~") or _MENDED.search(text, 0, at)) and not head.status:
             head.status = "fixed"
         rest = text[at:]
         if whole:
@@ -148,13 +148,13 @@ class _Reading:
         return match.end()
 
     def _tag(self, content: str) -> bool:
-        return record_tag(self.head, self.vocabulary, content)
+        return _record_tag(self.head, self.vocabulary, content)
 
     def _without_last_marks(self, title: str) -> str:
         """Marks may stand before one last remark, which stays: "title — HIGH (multi-user)"."""
         shorter = self._peeled(title)
         tail = max(0, len(title) - 100)
-        remark = marks.LAST_TAG.search(title, tail) or (
+        remark = (not title[-1:].isalnum() and marks.LAST_TAG.search(title, tail)) or (
             ": " in title and marks.LAST_FIELD.search(title, tail)
         )
         if shorter == title and remark and "`" not in remark[0]:
@@ -166,7 +166,7 @@ class _Reading:
     def _peeled(self, title: str) -> str:
         for _ in range(3):
             tail = max(0, len(title) - 100)
-            tag = marks.LAST_TAG.search(title, tail)
+            tag = marks.LAST_TAG.search(title, tail) if not title[-1:].isalnum() else None
             # "Retries stop at `low`" ends in code, not in a severity.
             is_code = tag and tag[0].startswith("`") and title[: tag.start()].rstrip()[-1:].isalnum()
             if tag and not is_code and self._tag(content := tag[tag.lastindex or 0]):
@@ -202,7 +202,7 @@ class _Reading:
             self.head.tentative &= not self._tag(tag[tag.lastindex or 0])
             at = _past_gap(after, tag.end())
         if (phrase := marks.PHRASE.match(after, at)) and phrase[1] not in self.vocabulary.everyday:
-            record_word(self.head, self.vocabulary, phrase[1])
+            _record_word(self.head, self.vocabulary, phrase[1])
 
     def _inline_severity(self, rest: str) -> None:
         if self.head.rating or (":" not in rest and "：" not in rest):
@@ -225,3 +225,58 @@ def _is_count(text: str, word: re.Match[str]) -> bool:
 def _names_a_topic(bold: str, after: str) -> bool:
     """In `**Security** prose`, one bold word is too little for a title."""
     return (len(words_of(bold)) < 2 or (bold.isascii() and " " not in bold.strip())) and len(after) > 20
+
+
+# Reads the severity and status that stand beside a title: `(Minor, fixed)`, `Resolved P2`.
+
+
+def _record_word(head: Headline, vocabulary: Vocabulary, phrase: str) -> bool:
+    """Record a phrase that is a severity, a status or both ("Resolved P2"), and nothing more."""
+    if status := vocabulary.statuses.get(phrase):
+        head.status = head.status or status
+        return True
+    first, _, rest = phrase.strip().partition(" ")
+    status = vocabulary.statuses.get(first)
+    if marks.COUNTS.search(phrase) or not (rating := vocabulary.rating(rest if status else phrase)):
+        return False
+    head.status = head.status or status
+    if not head.rating:
+        head.rating = rating
+        head.tentative = phrase in vocabulary.everyday and not (head.stated_id or head.number)
+    elif (
+        not head.stated_id
+        and marks.P_CODE.fullmatch(head.rating.stated)
+        and rating.stated.lower() == rating.severity
+    ):
+        # In "P2 — HIGH", P2 is the second finding on performance.
+        head.stated_id, head.rating = head.rating.stated, rating
+    return True
+
+
+def _record_tag(head: Headline, vocabulary: Vocabulary, content: str) -> bool:
+    """Record the marks in brackets: "Minor, acceptable", "fixed in 3f2a1c", "Severity: High"."""
+    if _record_word(head, vocabulary, content):
+        return True  # Whole, as "Low/Medium" is one range.
+    found, had_status = False, head.status is not None
+    for part in () if "`" in content[:12] else marks.TAG_PARTS.split(content):
+        label, colon, value = part.replace("：", ":").partition(":")
+        is_field = colon and vocabulary.labels.get(label) in ("severity", "status")
+        found |= _record_word(
+            head, vocabulary, marks.VALUE_END.split(value)[0] if is_field else part
+        ) or _record_dated_status(head, vocabulary, part)
+    if not had_status and head.status == "fixed" and vocabulary.is_qualified(content):
+        head.status = "open"
+    return found
+
+
+def _record_dated_status(head: Headline, vocabulary: Vocabulary, text: str) -> bool:
+    """`Fixed in 3f2a1c` is a status, and `fixed size buffer` is not."""
+    words = words_of(text)
+    status, end = vocabulary.statuses.at(words)
+    if not status or status == "passed" or end == len(words):
+        return False
+    is_shouted = text.split()[0].isupper() and not text.isupper() and status == "fixed"
+    if not (is_shouted or vocabulary.prepositions.at(words, end)[0] or words[end].isdigit()):
+        return False
+    head.status = head.status or status
+    return True

@@ -1,6 +1,9 @@
-"""The shapes of what stands around a finding's title: ids, numbers, tags and separators."""
+"""The marks around a finding's title, such as ids, tags and places, and how to keep them out of it."""
 
 import re
+
+from sitegen.readers.prose.locations import leading_location
+from sitegen.readers.words.vocabulary import Rating, Vocabulary
 
 # Standards and requirements, whose names look like ids: "AC5", "ADR-0015", "UTF-8".
 NO_ID = r"(?:AC|ADR|RFC|UTF|SHA|AES|CWE|PR|N?FR|REQ|ISO|HTTP|TLS|ES|MD|EC|GPT)[-\d]"
@@ -61,3 +64,94 @@ INLINE_FIELD = re.compile(r"\b(\w{2,12}+)\**[:：][* ]{0,4}([^.;,)|]{1,30})")
 COUNTS = re.compile(r"(?<![^\W_])\d|`|P\d-[A-Z]\b")
 # A priority: "P2".
 P_CODE = re.compile(r"P\d")
+
+
+# Keeps places, severities and fields out of titles, as a finding holds those apart.
+
+_MOST_LEADING_PLACES = 20
+# What parts a place from the prose: " — ", ": ", " (`main`) — ", or the start of a new sentence.
+_AFTER_PLACE = re.compile(
+    r"(?: ?\([^()]{0,80}\))?(?: ?[—–：] ?| --? |[:.] | (?=[A-Z][a-z]* |`[^`/]{1,60}` [a-z]))(?=\S)"
+)
+# "[a.py:3] title".
+_BRACKETED = re.compile(r"\[([^\[\]]{1,200})\] (?=\S)")
+# What joins places: "a.py, b.py and c.py".
+_BETWEEN_PLACES = re.compile(r",? and |[,;、] ?(?![ \d])| [/+&·] ")
+# A remark in brackets, or a part between separators: "(High)", "[P1, fixed]", " · Effort: S", "— LOW".
+_REMARK = re.compile(
+    r" ?`?[(（\[【](?P<inside>[^()（）\[\]【】]{1,70})[)）\]】]`?(?![\w(])"
+    r"|(?:^| ?[—–|·] ?| --? |\. )(?P<part>[^—–|·`()]{1,40}?)(?= ?[—–|·]| --? |$)"
+)
+_REMARK_PARTS = re.compile(r"[,，;；|·]| [-–—/] ")
+# A label that opens a title: "Title: ", "问题：".
+_LABEL = re.compile(r"([\w ]{1,20}?) ?[:：] ?(?=\S)")
+# What is left at either end: separators, emoji and stray emphasis.
+_EMOJI = "☀-➿⭐🌀-🫿\ufe0f"
+_LEFT_OVER = re.compile(rf"^[\s:：—–|·*{_EMOJI}]+|(?<![\s:：—–|·{_EMOJI}])[\s:：—–|·{_EMOJI}]+$")
+# Fields that rate the work, and say nothing of the problem.
+_ESTIMATES = frozenset({"effort", "confidence", "impact", "risk", "likelihood", "cvss", "size", "difficulty"})
+_CERTAINTIES = frozenset({"confirmed", "plausible", "suspected", "verified", "likely"})
+
+
+def tidied(title: str, vocabulary: Vocabulary) -> tuple[str, Rating | None]:
+    """The title without the marks that stand in or around it, and the severity that those give."""
+    ratings: list[Rating] = []
+
+    def is_a_mark(text: str) -> bool:
+        label, colon, value = text.replace("：", ":").partition(":")
+        if colon and (label.strip().lower() in _ESTIMATES or vocabulary.labels.get(label) == "status"):
+            return len(value) < 20
+        is_field = colon and vocabulary.labels.get(label) == "severity"
+        rating = vocabulary.stated_rating(value) if is_field else vocabulary.rating(text)
+        if rating and not COUNTS.search(text) and text not in vocabulary.everyday:
+            ratings.append(rating)
+            return True
+        is_a_status = (
+            vocabulary.statuses.get(text) in ("fixed", "open") or text.strip().lower() in _CERTAINTIES
+        )
+        return is_a_status and text.isupper()
+
+    def kept(remark: re.Match[str]) -> str:
+        is_in_code = title.count("`", 0, remark.start()) % 2
+        parts = _REMARK_PARTS.split(remark["inside"] or remark["part"])
+        if is_in_code:
+            return remark[0]
+        are_marks = [is_a_mark(part) for part in parts]
+        return "" if all(are_marks) else remark[0]
+
+    title = _LEFT_OVER.sub("", _REMARK.sub(kept, title))
+    if (label := _LABEL.match(title)) and vocabulary.labels.get(label[1]) in ("title", "description"):
+        title = title[label.end() :]
+    return title, next(iter(ratings), None)
+
+
+def without_places(text: str) -> str:
+    """`a.py:3 — prose` and `title — a.py:3` without the place."""
+    text = after_places(text)
+    title, _, rest = text.partition(" — ")
+    return title if len(title) > 15 and ":" in rest[: leading_location(rest)] else text
+
+
+def after_places(text: str) -> str:
+    """The prose after the places that open it. In "`a.py` leaks" the place is the subject, and stays."""
+    text, start = text.lstrip(" :：—–-"), 0
+    if (bracket := _BRACKETED.match(text)) and leading_location(bracket[1]):
+        text = text[bracket.end() :]
+    for _ in range(_MOST_LEADING_PLACES):
+        if not (length := leading_location(text[start : start + 500])):
+            break
+        start += length
+        if joined := _BETWEEN_PLACES.match(text, start):
+            start = joined.end()
+        elif parted := _AFTER_PLACE.match(text, start):
+            text, start = text[parted.end() :], 0
+        else:
+            break
+    return text
+
+
+def is_a_place(title: str) -> bool:
+    """Whether it only says where: "`a.py:3`, `b.py:9`"."""
+    return all(
+        leading_location(part) == len(part) for part in _BETWEEN_PLACES.split(title) if part[:1] != ":"
+    )

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from sitegen.readers.markdown.marks import P_CODE
-from sitegen.readers.markdown.phrases import words_of
-from sitegen.readers.markdown.vocabulary import Rating, Vocabulary, as_written
-from sitegen.readers.markdown.words.layout import SECTIONS, Role
-from sitegen.readers.markdown.words.scales import Status
 from sitegen.readers.prose import plain
 from sitegen.readers.prose.inline import CODE_SPAN
+from sitegen.readers.words.layout import SECTIONS, Role
+from sitegen.readers.words.scales import Status
+from sitegen.readers.words.vocabulary import Rating, Vocabulary, as_written, words_of
 
 # "2.", "2.1", "B)", "IV.", "四、".
 _NUMBERING = re.compile(
@@ -24,6 +23,10 @@ _PARTS = re.compile(r"[(（)）\[\]【】—–:：,，·|]| -{1,2} ")
 _ROUND = re.compile(r"\b(?:round[- ]?|r)\d\b", re.IGNORECASE)
 # What joins two names: "Issues and advice".
 _AND = re.compile(r" (?:and|и|y) |[&/与和及と]")
+# A count of some findings, but not of all or of none: "3 false positives", "2 of 5 fixed".
+_SOME = re.compile(r"^\W*(?:\d{1,3}\b(?![-.]\d)|some\b|most\b)\W*\w", re.IGNORECASE)
+# Says that the rejected ones are not listed: "false positives removed", "after dismissing duplicates".
+_ABSENT = re.compile(r"remov|skip|exclud|filter|dropp|omit|without|after|\bno\b|排除|剔除", re.IGNORECASE)
 _ROLES = list(SECTIONS)
 _AFTER_A_NAME = ((), ("to",), ("and",), ("y",), ("и",), ("と",))
 _RESTATING = ("plan", "summary", "earlier")
@@ -56,8 +59,10 @@ def enter(context: Context, title: str, vocabulary: Vocabulary) -> Context:
     if rating and role in ("plan", "checks", "summary") and vocabulary.rating(_PARTS.split(name)[0]):
         role = None  # "Minor (follow-up)" is still a list of findings.
     if role is None and rating is None:
-        own = vocabulary.statuses.get(name)  # "Fixed", "Not fixed"
-        return replace(context, topic=title, status=own if own and own != "passed" else context.status)
+        # As in "Not fixed" and "Storage (fixed)".
+        said = name in vocabulary.statuses or any(_is_a_status(p, vocabulary) for p in _PARTS.split(name)[1:])
+        own = _status(name, vocabulary) if said else None
+        return replace(context, topic=title, status=own or context.status)
     status = _status(name, vocabulary) if role in (None, "findings", "resolved", "earlier") else None
     is_a_part = role == "plan" and context.role == "checks"
     if role is None or is_a_part or (role == "findings" and context.role in _RESTATING):
@@ -89,6 +94,7 @@ def group_rating(title: str, vocabulary: Vocabulary) -> Rating | None:
     # "Critical security issues", but not "High-level issues" or "中间件问题".
     severity, end = vocabulary.severities.at(words)
     names_findings = vocabulary.nouns.trailing(words) or vocabulary.nouns.at(words, end)[0]
+    names_findings = names_findings or vocabulary.sections.get(" ".join(words[end:])) == "findings"
     if severity and len(words) < 7 and names_findings and words[end : end + 1] != ("level",):
         return Rating(severity, as_written(words[:end], parts[0])) if end > 1 or len(words[0]) > 1 else None
     if severity and words[end : end + 1] == ("before",):  # "Must fix before the demo"
@@ -153,6 +159,23 @@ def _role(name: str, vocabulary: Vocabulary) -> Role | None:
     return None
 
 
+def _is_a_status(text: str, vocabulary: Vocabulary) -> bool:
+    """True of "fixed" and "fixed in this PR", but not of "fixed delays"."""
+    words = words_of(text)
+    status, end = vocabulary.statuses.at(words)
+    return bool(status and (end == len(words) or vocabulary.prepositions.at(words, end)[0]))
+
+
 def _status(name: str, vocabulary: Vocabulary) -> Status | None:
-    found = {status for status in vocabulary.statuses.within(name) if status != "passed"}
+    """A part that counts speaks of only some: "Issues (2 valid, 3 false positives)"."""
+    parts = [part for part in _PARTS.split(name) if not _SOME.search(part)]
+    found = {status for part in parts for status in vocabulary.statuses.within(part) if status != "passed"}
+    if "rejected" in found and _ABSENT.search(name):
+        return None
+    if found == {"fixed"} and vocabulary.is_qualified(name):
+        return "open"
     return found.pop() if len(found) == 1 else "open" if found else None
+
+
+def role_of(title: str, vocabulary: Vocabulary) -> Role | None:
+    return _role(_name(title), vocabulary)

@@ -1,103 +1,301 @@
-"""Chooses among the entries, so that each problem counts once however often the review restates it."""
+"""Scores a file's candidates, and chooses so that each problem counts once however often it is restated."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from typing import Any
 
 from sitegen.model import Resolution
-from sitegen.readers.markdown.complaints import trust_complaints
-from sitegen.readers.markdown.entry import Entry, Standing, scale_letters
-from sitegen.readers.markdown.neighbours import weigh_within_groups, without_recaps
-from sitegen.readers.markdown.notes import apply_notes
-from sitegen.readers.markdown.overview import without_overviews
-from sitegen.readers.markdown.peers import weigh_against_findings
-from sitegen.readers.markdown.repeats import without_repeats
-from sitegen.readers.markdown.vocabulary import Rating, Vocabulary
-from sitegen.readers.markdown.words.scales import ABOVE_CRITICAL, ID_LETTERS, THEN_HIGH
+from sitegen.model.scales import GRAVE_SEVERITIES, SEVERITY_RANK
+from sitegen.readers.markdown.candidates import worth_scoring
+from sitegen.readers.markdown.features import Measures, around, measures_of, tokens_of
+from sitegen.readers.markdown.headline import read_headline
+from sitegen.readers.markdown.passage import Passage, led_passage, reported_fix
+from sitegen.readers.markdown.repeats import (
+    ALIKE,
+    LOOSELY_ALIKE,
+    apply_notes,
+    complete,
+    grouped,
+    likeness,
+    name_of,
+    twins_among,
+)
+from sitegen.readers.markdown.sections import Context
+from sitegen.readers.markdown.weights import Linear, Weights
+from sitegen.readers.prose import Block, Outline
+from sitegen.readers.words.vocabulary import Rating, Vocabulary
+
+THRESHOLD = 0.35  # A candidate above this is a finding, unless its parent or its children score better.
+# Below the first score a candidate gets no second look, unless a sibling is above the second.
+_HOPELESS, _PROMISING = 0.025, 0.3
+# What follows a severity in a list of totals: "0", "2 findings".
+_TOTAL = re.compile(r"\d{1,3}(?: [^\W\d]{1,12})?")
 
 
 @dataclass(frozen=True)
 class Selection:
-    findings: list[Entry]
+    findings: list[Passage]
     resolutions: list[Resolution]
+    repeats: set[Passage]  # Passages that restate a finding, or say what became of one.
 
 
-def select(entries: list[Entry], vocabulary: Vocabulary, *, is_later_round: bool) -> Selection:
-    entries = [entry for entry in entries if entry.context.role != "ignored"]
-    weigh_within_groups(entries, vocabulary)
-    for entry in entries:
-        entry.standing = _standing_in_context(entry)
-    weigh_against_findings(entries)
-    trust_complaints(entries, vocabulary)
-    entries = entries if is_later_round else without_overviews(entries)
-    claims, resolutions = apply_notes(entries, vocabulary, is_later_round=is_later_round)
-    findings = without_recaps(_firmest(without_repeats(claims)))
-    _rate_by_id(findings)
-    _rank_grades(findings)
-    return Selection(findings, resolutions)
+def score(passages: list[Passage], lines: list[str], vocabulary: Vocabulary, weights: Weights) -> None:
+    passages = worth_scoring(passages)
+    measures = measures_of(passages, lines, vocabulary)
+    for passage, seen in second_look(passages, measures, weights.first).items():
+        passage.score = weights.second.chance(seen)
 
 
-def _standing_in_context(entry: Entry) -> Standing:
-    role = entry.context.role
-    if entry.head.status == "passed":
-        return "note"
-    if entry.standing == "note" or role in (None, "findings", "resolved", "earlier"):
-        return entry.standing
-    if entry.shape != "row" and entry.head.rating and (entry.labelled("severity", "location")):
-        return "loose" if role == "plan" else entry.standing
-    if role == "checks" and entry.shape == "heading" and entry.head.stated_id and entry.labelled("fix"):
-        return entry.standing
-    if role in ("plan", "summary"):
-        return "fallback" if entry.rating or entry.is_bare or entry.standing == "firm" else "note"
-    return entry.standing if entry.shape == "heading" and entry.head.rating else "note"
+def second_look(
+    passages: list[Passage], measures: dict[Passage, Measures], first: Linear
+) -> dict[Passage, Measures]:
+    """Give each passage its first score. Return the hopeful ones, with all that a second score may use."""
+    sums: dict[Passage, Measures] = {}
+    for passage in passages:
+        sums[passage] = {
+            part: first.sum(tokens) for part, tokens in tokens_of(passage, measures[passage]).items()
+        }
+        passage.score = first.chance_from(sum(sums[passage].values()))
+    hopeful = {passage for passage in passages if passage.score >= _HOPELESS}
+    for group in grouped(passages):
+        if max(passage.score for passage in group) >= _PROMISING:
+            hopeful.update(group)
+        wording = sum(sums[passage]["own words"] for passage in group) / len(group)
+        for passage in group:
+            sums[passage]["siblings words"] = wording
+    involved = _with_ancestors(hopeful)
+    twins = twins_among([passage for passage in passages if passage in hopeful])
+    near = around([passage for passage in passages if passage in involved], twins)
+    return {
+        passage: measures[passage] | sums[passage] | near[passage]
+        for passage in passages
+        if passage in hopeful
+    }
 
 
-def _firmest(claims: list[Entry]) -> list[Entry]:
-    """Applies each claim's standing. A loose one stays if it stands among firm ones."""
-    firm = [entry for entry in claims if entry.standing == "firm"]
-    loose = [entry for entry in claims if entry.standing == "loose"]
-    # A callout, "> [!WARNING]", stresses one point of a list without making the others less.
-    if all(entry.lead.startswith("[!") for entry in [*firm, *loose]):
-        return [entry for entry in claims if entry.context.role != "plan"] or claims
-    listed = sum(
-        bool(entry.shape == "heading" or entry.context.role == "findings" or entry.head.stated_id)
-        for entry in firm
+def best_of(passages: list[Passage]) -> list[Passage]:
+    """The candidates that gain the most together. None lies inside another."""
+    gains: dict[Passage, tuple[float, list[Passage]]] = {}
+    for passage in reversed(passages):
+        below = [gains[child] for child in passage.children]
+        own = 0 if _says_nothing(passage) else passage.score - THRESHOLD
+        gain = sum(gain for gain, _ in below)
+        gains[passage] = (
+            (own, [passage]) if own > gain else (gain, [each for _, kept in below for each in kept])
+        )
+    best = (kept for passage in passages if passage.parent is None for kept in gains[passage][1])
+    return _anchored(list(best))
+
+
+def _anchored(chosen: list[Passage]) -> list[Passage]:
+    """Where the scores see a finding but miss its level, the writer's own marks tell where it starts."""
+    anchored: list[Passage] = []
+    for heading, run in groupby(chosen, key=_rated_heading_above):
+        parts = list(run)
+        is_whole = heading and parts == [passage for passage in chosen if heading.holds(passage)]
+        if heading and is_whole and _is_one_finding(heading, parts):
+            anchored.append(heading)
+        else:
+            anchored += (passage for part in parts for passage in _listed_under(part) or [part])
+    return anchored
+
+
+def _rated_heading_above(passage: Passage) -> Passage | None:
+    above = passage.parent
+    while above and not (above.shape == "heading" and above.head.is_surely_rated and not above.is_name):
+        above = above.parent
+    return above
+
+
+def _is_one_finding(heading: Passage, parts: list[Passage]) -> bool:
+    if len(heading.head.title.split()) < 4 or any(part.head.rating or part.head.stated_id for part in parts):
+        return False
+    has_fields = bool(heading.labelled("severity") and heading.labelled("location"))
+    return has_fields or (len(parts) == 1 and heading.level > 0 and not parts[0].head.number)
+
+
+def _listed_under(passage: Passage) -> list[Passage]:
+    """The several marked or numbered passages under a heading such as "Low"."""
+    if passage.shape != "heading" or not passage.is_name:
+        return []
+    listed = [child for child in passage.children if child.is_marked or child.head.number]
+    return listed if len(listed) > 1 and not any(child.label for child in listed) else []
+
+
+def _says_nothing(passage: Passage) -> bool:
+    """What no score makes a finding: an ignored section, a count, an empty heading, a passed check."""
+    head = passage.head
+    is_bare = passage.shape == "heading" and not (passage.blocks or passage.is_marked or head.number)
+    is_a_count = head.rating is not None and _TOTAL.fullmatch(head.title) is not None
+    is_a_check = passage.lead.startswith(("[x]", "[X]")) and not (
+        passage.is_marked or passage.context.lists_findings
     )
-    if 2 * listed >= len(loose):
-        beside_firm = {(id(entry.context), entry.shape) for entry in firm}
-        loose = [
-            entry for entry in loose if (id(entry.context), entry.shape) in beside_firm or _is_listed(entry)
-        ]
-    with_firmer = {id(entry.context) for entry in [*firm, *loose]}
-    lists = {entry.group for entry in firm}
-    # A list of its own beside firmer findings is their legend or their summary.
-    unrated = [
-        entry
-        for entry in claims
-        if _is_an_unrated_item(entry) and (id(entry.context) not in with_firmer or entry.group in lists)
+    return (
+        passage.context.role == "ignored"
+        or is_bare
+        or is_a_check
+        or (head.status == "passed" and not passage.rating)
+        or (is_a_count and passage.line == passage.end)
+    )
+
+
+def select(
+    passages: list[Passage], chosen: list[Passage], vocabulary: Vocabulary, *, is_later_round: bool
+) -> Selection:
+    """The chosen passages as findings, with what the rest of the file says of them."""
+    chosen = _without_batches(passages, chosen)
+    for passage in chosen:
+        passage.head.status = passage.head.status or reported_fix(passage, vocabulary)
+    _keep_unmarked_open(chosen)
+    rest = outside(passages, chosen)
+    repeats = _merge_repeats(chosen, rest, is_later_round)
+    kept = {*chosen, *_only_in_an_index(rest, chosen, repeats)} - repeats
+    speaking = sorted([*chosen, *rest], key=lambda passage: passage.line)
+    findings, resolutions, notes = apply_notes(speaking, kept, vocabulary, is_later_round=is_later_round)
+    return Selection(findings, resolutions, repeats | notes)
+
+
+def _keep_unmarked_open(chosen: list[Passage]) -> None:
+    """Under "Fixed", where most findings say so themselves, one that does not is the exception."""
+    for group in grouped(passage for passage in chosen if passage.context.status == "fixed"):
+        unmarked = [passage for passage in group if not passage.head.status]
+        for passage in unmarked if 3 * len(unmarked) < len(group) else ():
+            passage.head.status = "open"
+
+
+def outside(passages: list[Passage], findings: list[Passage]) -> list[Passage]:
+    """The passages that neither hold one of the findings nor lie inside one."""
+    above, inside = _with_ancestors(findings), set(findings)
+    for passage in passages:
+        if passage.parent in inside:
+            inside.add(passage)
+    return [
+        passage
+        for passage in passages
+        if passage not in above and passage not in inside and passage.context.role != "ignored"
     ]
-    return sorted([*firm, *loose, *unrated], key=lambda entry: entry.line)
 
 
-def _is_listed(entry: Entry) -> bool:
-    """Whether it is a heading in a section such as "Gaps", or a titled item in one such as "Findings"."""
-    context = entry.context
-    is_titled = entry.shape == "heading" or (entry.head.bold and context.is_explicit)
-    return is_titled and context.role == "findings" and not (context.is_vague or context.is_aside)
+def _with_ancestors(passages: Iterable[Passage]) -> set[Passage]:
+    found: set[Passage] = set()
+    for start in passages:
+        passage: Passage | None = start
+        while passage and passage not in found:
+            found.add(passage)
+            passage = passage.parent
+    return found
 
 
-def _is_an_unrated_item(entry: Entry) -> bool:
-    """Whether it has a title or a line, in a list such as "Gaps"."""
-    is_listed = entry.shape == "item" and entry.context.role == "findings" and not entry.context.is_vague
-    return is_listed and entry.standing == "fallback" and (entry.is_titled or entry.cites_a_line)
+def _merge_repeats(chosen: list[Passage], rest: list[Passage], is_later_round: bool) -> set[Passage]:
+    """The passages that restate a chosen one, which takes from them what it lacks."""
+    telling = [passage for passage in rest if passage.rating or passage.status or passage.shape == "row"]
+    twins, kept = twins_among([*chosen, *telling]), set(chosen)
+    originals: dict[Passage, Passage] = {}
+    for passage in [*sorted(chosen, key=lambda passage: passage.score), *telling]:
+        for twin, sameness in twins[passage]:
+            if twin in kept and sameness >= ALIKE and (passage not in kept or _is_told_twice(passage, twin)):
+                originals[passage] = twin
+                kept.discard(passage)
+                break
+    for group in grouped(originals):
+        # An earlier round may have used the same ids, so the titles agree, or else the whole set of ids does.
+        is_an_index = len(group) == len(kept) > 2
+        for repeat in group:
+            original = originals[repeat]
+            if is_an_index or not repeat.lead or likeness(repeat, original) >= LOOSELY_ALIKE:
+                complete(original, repeat)
+                if not is_later_round and repeat.status != "passed" and not original.head.status:
+                    original.head.status = repeat.head.status
+            elif name_of(repeat) == name_of(original) and repeat.context.role != "earlier":
+                complete(original, repeat)
+    return set(originals)
 
 
-def _rate_by_id(findings: list[Entry]) -> None:
-    for entry, letter in scale_letters(findings).items():
-        if not entry.rating:
-            entry.head.rating = Rating(ID_LETTERS[letter], letter)
+def _without_batches(passages: list[Passage], chosen: list[Passage]) -> list[Passage]:
+    """A lead such as "**F6 / F7 — Minor drift**" over a list of F6 and F7 only gives them their severity."""
+    kept = set(chosen)
+    for passage, following in pairwise(passages):
+        shares_its_id = passage.head.stated_id and following.head.stated_id == passage.head.stated_id
+        if not shares_its_id or following.shape not in ("item", "row") or passage.shape == following.shape:
+            continue
+        members = [
+            each for each in passages if (each.shape, each.group) == (following.shape, following.group)
+        ]
+        ids = {member.head.stated_id for member in members}
+        if len(ids) > 1 and None not in ids and not kept.isdisjoint([passage, *members]):
+            kept = kept - {passage} | set(members)
+            for member in members:
+                member.head.rating = member.head.rating or passage.rating
+    return [passage for passage in passages if passage in kept]
 
 
-def _rank_grades(findings: list[Entry]) -> None:
-    if any(entry.rating and entry.rating.stated in ABOVE_CRITICAL for entry in findings):
-        for entry in findings:
-            if entry.rating and entry.rating.stated in THEN_HIGH and entry.rating.severity == "critical":
-                entry.head.rating = Rating("high", entry.rating.stated)
+def _only_in_an_index(rest: list[Passage], chosen: list[Passage], repeats: set[Passage]) -> Iterator[Passage]:
+    """A table that lists the findings may hold one more, which is too small for a section of its own."""
+    named = {name_of(passage) for passage in chosen}
+    for rows in grouped(passage for passage in rest if passage.shape == "row" and passage.head.stated_id):
+        if 2 * sum(row in repeats for row in rows) >= len(rows):
+            yield from (row for row in rows if row.head.rating and row.lead and name_of(row) not in named)
+
+
+def _is_told_twice(passage: Passage, twin: Passage) -> bool:
+    """Rounds in one file reuse ids, and peers can be alike. A second telling has another shape."""
+    if passage.shape == twin.shape or likeness(passage, twin) < LOOSELY_ALIKE:
+        return False
+    return name_of(passage) == name_of(twin) != () or likeness(passage, twin) > 0.8
+
+
+# A file's findings as an agent read them for `sitegen verify`. It gave only lines and scale values.
+
+Answer = Mapping[str, Any]  # {is_review, subject, findings: [{line, end_line, severity, status}]}
+
+
+def answered_findings(
+    answer: Answer, passages: list[Passage], outline: Outline, vocabulary: Vocabulary
+) -> list[Passage]:
+    """Our own candidate where one starts on the line, so that the finding keeps its id and its fields."""
+    by_line = {passage.line: passage for passage in reversed(passages)}
+    given = {item["line"]: item for item in answer["findings"]} if answer["is_review"] else {}
+    starts = sorted(given)
+    findings = []
+    for line, following in zip(starts, [*starts[1:], len(outline.lines) + 1], strict=False):
+        item, passage = given[line], by_line.get(line)
+        if passage is None:
+            end = min(item.get("end_line") or line, following - 1)
+            passage = _from_lines(line, max(line, end), outline, vocabulary)
+        stated = passage.rating
+        is_as_stated = stated is not None and stated.severity == item["severity"]
+        rating = stated if is_as_stated else Rating(item["severity"], "")
+        head = replace(passage.head, rating=rating, status=item["status"])
+        findings.append(replace(passage, head=head, end=min(passage.end, following - 1)))
+    return findings
+
+
+def overruled(ours: list[Passage], theirs: list[Passage]) -> Iterator[tuple[int, str]]:
+    """The line of each critical or high finding of ours that the answer weakens, and what it does."""
+    for passage in ours:
+        severity = passage.rating.severity if passage.rating else "unknown"
+        if severity not in GRAVE_SEVERITIES or passage.status in ("fixed", "rejected"):
+            continue
+        same = [other for other in theirs if _is_the_same(passage, other)]
+        still_open = [other.rating for other in same if other.status not in ("fixed", "rejected")]
+        if not same:
+            yield passage.line, f"drops the {severity} finding"
+        elif not still_open:
+            yield passage.line, f"closes the {severity} finding"
+        elif all(
+            not rating or SEVERITY_RANK[rating.severity] > SEVERITY_RANK[severity] for rating in still_open
+        ):
+            yield passage.line, f"lowers the {severity} finding"
+
+
+def _is_the_same(ours: Passage, theirs: Passage) -> bool:
+    is_restated = name_of(ours) == name_of(theirs) != () and likeness(ours, theirs) >= ALIKE
+    return ours.holds(theirs) or theirs.holds(ours) or is_restated
+
+
+def _from_lines(line: int, end: int, outline: Outline, vocabulary: Vocabulary) -> Passage:
+    text = outline.source(line, end)
+    block = Block("paragraph", line, end, text)
+    return led_passage("paragraph", [block], read_headline(text, vocabulary), Context(), outline, vocabulary)

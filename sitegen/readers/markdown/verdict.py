@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from sitegen.model.scales import Verdict
-from sitegen.readers.markdown.facts import Facts, Statement
-from sitegen.readers.markdown.phrases import words_of
-from sitegen.readers.markdown.vocabulary import Vocabulary
+from sitegen.readers.markdown.facts import Fact, Facts
 from sitegen.readers.prose import Outline, first_sentence, plain
+from sitegen.readers.words.vocabulary import Vocabulary, Words, words_of
 
 # Where a verdict's words end: "Approved, with thanks".
 _CLAUSE_END = re.compile(r"[.!;,:](?=\s|$)|[。；，：—–·(（]| - ")
@@ -17,10 +16,25 @@ _BOLD = re.compile(r"\*\*([^*]{1,200})\*\*")
 _ANSWERED = re.compile(r"[^.:?—]{1,60}[:?] (no|not yet|with fixes)(?=$|[.,;]| [—–(-])", re.IGNORECASE)
 # What parts a template's choices: "approve | reject".
 _CHOICES = re.compile(r"[|/]| or ")
-_NEGATIONS = frozenset(
-    {"not", "no", "cannot", "t", "never", "until", "before", "once", "if", "не", "不", "未"}
+# What an approval comes with: "with two follow-ups", but not "with no changes".
+_CONDITION = re.compile(
+    r"(?:\b(?:with|after|pending|subject to|con)\b|[带附有需])(?![ -]no\b)([^.;:—。；]{1,40})", re.I
 )
-_ANSWERS: dict[tuple[str, ...], Verdict] = {("yes",): "approve", ("no",): "request_changes"}
+# What may stand before the verdict itself: "Status: ", "10/10 ".
+_OPENING = re.compile(r"^(?:(?:status|result|recommendation|decision): |(\d+)/\1 )", re.IGNORECASE)
+_SHOUTED = re.compile(r"\W*[A-ZА-Я]{2,}(?![^\W_])")
+_GOES_ON = ("with", "for", "to", "con", "para")
+_NEVER_ORDINARY = ("approved", "approve", "lgtm")
+_ENDINGS = (words_of("passes"), words_of("通过"))
+_OF_CHECKS = frozenset(words_of("tests check suite lint build ci 测"))
+_NEGATIONS = frozenset(
+    {"not", "no", "cannot", "t", "never", "until", "before", "once", "if", "then", "be", "не", "不", "未"}
+)
+_ANSWERS: dict[tuple[str, ...], Verdict] = {
+    ("yes",): "approve",
+    ("merge",): "approve",
+    ("no",): "request_changes",
+}
 
 
 def stated_verdict(outline: Outline, facts: Facts, vocabulary: Vocabulary) -> tuple[Verdict, str] | None:
@@ -41,25 +55,34 @@ def stated_verdict(outline: Outline, facts: Facts, vocabulary: Vocabulary) -> tu
         possible,
         _in_tables(outline, vocabulary),
         _last_word(outline, vocabulary),
+        _set_apart(outline, facts, vocabulary),
+        (_in_prose(item.value, vocabulary, sure=False) for item in outside if _concludes(item, vocabulary)),
     ):
         if verdicts := list(filter(None, found)):
             return verdicts[-1]
     return None
 
 
-def _is_declared(statement: Statement) -> bool:
+def _is_declared(statement: Fact) -> bool:
     return statement.line == 0 and statement.label in ("verdict", "result", "status")
 
 
-def _may_hold_one(statement: Statement) -> bool:
+def _may_hold_one(statement: Fact) -> bool:
     if statement.label == "status":
-        return statement.in_header
-    is_about_a_check = words_of(statement.written) in (("result",), ("gate",)) and not statement.in_header
+        return statement.in_header and _OF_CHECKS.isdisjoint(words_of(statement.written))
+    is_about_a_check = words_of(statement.written)[-1:] in (("result",), ("gate",))
+    is_about_a_check &= not statement.in_header and "overall" not in statement.written.lower()
     return statement.label in ("result", "fix") and not is_about_a_check
 
 
+def _concludes(statement: Fact, vocabulary: Vocabulary) -> bool:
+    """True of "Conclusion", but not of "Risk assessment" or of one check's "Result"."""
+    is_of_one = words_of(statement.written) in (("result",), ("assessment",)) and not statement.in_header
+    return vocabulary.labels.get(statement.written) == "result" and not is_of_one
+
+
 def _verdict_in(value: str, vocabulary: Vocabulary, *, sure: bool) -> tuple[Verdict, str] | None:
-    text = plain(value[:400])
+    text = _OPENING.sub("", plain(value[:400]))
     clause = next((part.strip() for part in _CLAUSE_END.split(text) if words_of(part)), "")
     if len({vocabulary.verdicts.leading(choice) for choice in _CHOICES.split(clause)} - {None}) > 1:
         return None  # A template's choices.
@@ -68,22 +91,38 @@ def _verdict_in(value: str, vocabulary: Vocabulary, *, sure: bool) -> tuple[Verd
     if verdict == "approve" and (answer := _ANSWERED.match(text)):
         return "request_changes" if answer[1].lower() != "with fixes" else "comment", answer[0][:80]
     # "Pass the token" and "Clean design" start like verdicts.
-    stands_out = (
-        end == len(words) or clause.partition(" ")[0].isupper() or words[end] in ("with", "for", "to")
-    )
+    stands_out = end == len(words) or _SHOUTED.match(clause) or words[end] in _GOES_ON
     if verdict and (sure or stands_out):
-        return verdict, clause[:80]
-    if not sure:
-        return None
-    if words in _ANSWERS:
+        return _with_conditions(verdict, text, vocabulary), clause[:80]
+    if words == ("merge",) or (sure and words in _ANSWERS):
         return _ANSWERS[words], clause
-    for phrase in [*_BOLD.findall(value[:400])[:2], first_sentence(text)]:
+    return _in_prose(value, vocabulary, sure=True) if sure else None
+
+
+def _with_conditions(verdict: Verdict, text: str, vocabulary: Vocabulary) -> Verdict:
+    condition = _CONDITION.search(text[:120].replace("_", " ")) if verdict == "approve" else None
+    is_conditional = condition and condition.start() < 30 and vocabulary.conditions.within(condition[1])
+    return "comment" if is_conditional else verdict
+
+
+def _in_prose(value: str, vocabulary: Vocabulary, *, sure: bool) -> tuple[Verdict, str] | None:
+    """Of a section that may only conclude, it takes a statement: "Phase 2 is approved", "… passes."."""
+    for phrase in [*_BOLD.findall(value[:400])[:2], first_sentence(plain(value[:400]))]:
         words = words_of(phrase)
         for verdict, start, end in vocabulary.verdicts.spans(words):
-            is_clear = end == len(words) or end - start > 1 or words[start] in ("approved", "approve")
-            if is_clear and _NEGATIONS.isdisjoint(words[:start]):
-                return verdict, " ".join(words[start:end])
+            is_set_off = end == len(words) or end - start > 1
+            is_clear = is_set_off if sure else _is_stated(words, start, end, vocabulary)
+            if (is_clear or words[start] in _NEVER_ORDINARY) and _NEGATIONS.isdisjoint(words[:start]):
+                rest = " ".join(words[start:])
+                return _with_conditions(verdict, rest, vocabulary), " ".join(words[start:end])
     return None
+
+
+def _is_stated(words: Words, start: int, end: int, vocabulary: Vocabulary) -> bool:
+    """True of "It is ready to merge" and "It passes", but not of "The lint passes"."""
+    is_linked = start > 0 and (words[start - 1] == "and" or words[start - 1] in vocabulary.linking)
+    is_a_phrase = is_linked and end - start > 1 and words[start] != "no"
+    return (is_a_phrase or words[start:] in _ENDINGS) and _OF_CHECKS.isdisjoint(words[:start])
 
 
 def _in_tables(outline: Outline, vocabulary: Vocabulary) -> Iterator[tuple[Verdict, str] | None]:
@@ -110,3 +149,22 @@ def _last_word(outline: Outline, vocabulary: Vocabulary) -> Iterator[tuple[Verdi
         text = plain(last.blocks[-1].text[:80])
         if verdict := vocabulary.verdicts.get(text):
             yield verdict, text.rstrip(".。")
+
+
+def _set_apart(
+    outline: Outline, facts: Facts, vocabulary: Vocabulary
+) -> Iterator[tuple[Verdict, str] | None]:
+    """Where no field gives one: "## Status: PASS", or "**Approved.**" in a summary or the last section."""
+    sections = list(outline.top.walk())
+    for section in sections:
+        if facts.is_in_finding(section.line):
+            continue
+        label, _, value = plain(section.title).partition(":")
+        if section.level <= 2 and vocabulary.labels.get(label) == "status":
+            yield _verdict_in(value, vocabulary, sure=False)
+        concludes = vocabulary.labels.of_whole_review(label) in ("result", "verdict")
+        for block in section.blocks if concludes or (section is sections[-1] and section.level <= 2) else ():
+            if block.kind == "paragraph" and (bold := _BOLD.match(block.text)):
+                name, _, stated = bold[1].rpartition(":")
+                if not name or vocabulary.labels.of_whole_review(name) in ("status", "result", "verdict"):
+                    yield _verdict_in(stated, vocabulary, sure=False)

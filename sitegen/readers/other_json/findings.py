@@ -6,16 +6,16 @@ from typing import Any
 
 from sitegen.collect.batch import Intake
 from sitegen.model import Detail, Finding, Location, Origin, Snippet
-from sitegen.model.scales import FindingStatus, Severity, Source, worst
+from sitegen.model.scales import FindingStatus, Severity, Source
 from sitegen.readers.code_paths import place_at, repository_path
-from sitegen.readers.fields import as_markdown
-from sitegen.readers.other_json import words
-from sitegen.readers.other_json.record import Record, snake
+from sitegen.readers.fields import as_markdown, is_long_list, is_no_file
+from sitegen.readers.other_json import shape
+from sitegen.readers.other_json.shape import Record, is_settled, is_severity, snake
 from sitegen.readers.prose import first_sentence, locations_in
 from sitegen.readers.prose.inline import MAX_TITLE_LENGTH
 from sitegen.readers.prose.locations import lines_in
 from sitegen.readers.severity import severity_of
-from sitegen.readers.stated import DOUBTS, is_long_list, is_no_file
+from sitegen.readers.words.vocabulary import Vocabulary, built_in, vocabulary_for
 
 # A priority that leads a title: "[P1] Close the file".
 _TAGGED = re.compile(r"\[(P[0-4])\] *")
@@ -30,17 +30,19 @@ def read_finding(
 ) -> Finding:
     """`group` is the key of the list that it stands in, which may give its severity or status."""
     item = Record(raw)
-    stated_id = item.word(words.ID)
+    stated_id = item.word(shape.ID)
     title, description = _title_and_description(item)
     tag = _TAGGED.match(title)
-    word = _severity_word(item) or (tag and tag[1]) or (group if group in words.SEVERITIES else None)
+    word = _severity_word(item) or (tag and tag[1]) or (group if group in built_in().severities else None)
     title = title[tag.end() :] if tag else title
     locations = tuple(dict.fromkeys(_locations(item, intake)))
+    if not locations and isinstance(item.left.get("evidence"), dict | list):
+        locations = tuple(dict.fromkeys(_locations(item, intake, ("evidence",))))
     evidence = item.text(("evidence",))
     locations = locations or locations_in(evidence)
-    status, stated_status = _status(item, group)
-    confidence, stated_confidence = _confidence(item.take(words.CONFIDENCE, (str, int, float)))
-    code = item.take(words.SNIPPET, str) or ""
+    status, stated_status = _status(item, group, vocabulary_for(intake.settings, source))
+    confidence, stated_confidence = _confidence(item.take(shape.CONFIDENCE, (str, int, float)))
+    code = item.take(shape.SNIPPET, str) or ""
     at = locations[0] if locations else None
     details = {"Stated status": stated_status, "Evidence": evidence}
     return Finding(
@@ -53,12 +55,12 @@ def read_finding(
         agents=names_in(item),
         locations=locations,
         origin=origin,
-        category=item.word(words.CATEGORY),
+        category=item.word(shape.CATEGORY),
         confidence=confidence,
         stated_confidence=stated_confidence,
         description=description,
-        suggestion=item.text(words.SUGGESTION),
-        ruling=item.text(words.RULING),
+        suggestion=item.text(shape.SUGGESTION),
+        ruling=item.text(shape.RULING),
         snippets=(Snippet(code=code.rstrip(), path=at.path if at else None, line=at.line if at else None),)
         if code.strip()
         else (),
@@ -68,16 +70,16 @@ def read_finding(
 
 def names_in(record: Record) -> tuple[str, ...]:
     """The reviewers that an object names, as a string, an object with a name, or a list of either."""
-    value = record.take(words.REVIEWER, (str, list, dict))
+    value = record.take(shape.REVIEWER, (str, list, dict))
     entries = value if isinstance(value, list) else [value]
     names = (e if isinstance(e, str) else Record(e).word(("name", "id", "agent", "model")) for e in entries)
     return tuple(dict.fromkeys(" ".join(name.split()) for name in names if name and name.strip()))
 
 
 def _title_and_description(item: Record) -> tuple[str, str]:
-    title = item.word(words.TITLE[:2])
-    lead = "" if title else (item.take(words.TITLE, str) or "").strip()
-    description = item.text(words.DESCRIPTION)
+    title = item.word(shape.TITLE[:2])
+    lead = "" if title else (item.take(shape.TITLE, str) or "").strip()
+    description = item.text(shape.DESCRIPTION)
     if title:
         return title, description
     if lead and len(lead) <= MAX_TITLE_LENGTH and "\n" not in lead:
@@ -86,10 +88,10 @@ def _title_and_description(item: Record) -> tuple[str, str]:
 
 
 def _severity_word(item: Record) -> str | None:
-    if word := item.word(words.SEVERITY):
+    if word := item.word(shape.SEVERITY):
         return word
-    for key in words.RANK:
-        if isinstance(item.left.get(key), str) and snake(item.left[key]) in words.SEVERITIES:
+    for key in shape.RANK:
+        if is_severity(item.left.get(key)):
             return item.word((key,))
     # Codex numbers its priorities from 0. Elsewhere a number may be a rank, or count the other way.
     if "confidence_score" in item.left and item.left.get("priority") in (0, 1, 2, 3):
@@ -101,23 +103,21 @@ def _severity(word: str | None, source: Source, intake: Intake) -> Severity:
     severity = severity_of(word, source, intake.settings)
     if severity != "unknown" or word is None:
         return severity
-    # "P1 - High", "low/medium", "critical (9.8)".
-    parts = [words.SEVERITIES.get(part) for part in snake(word).split("_") if not part.isdecimal()]
-    return words.SEVERITIES.get(snake(word)) or worst(filter(None, parts) if all(parts) else ())
+    vocabulary = vocabulary_for(intake.settings, source)
+    rating = vocabulary.rating(word) or vocabulary.stated_rating(word)
+    return rating.severity if rating else "unknown"
 
 
-def _status(item: Record, group: str) -> tuple[FindingStatus, str | None]:
-    stated = item.word(words.STATUS[:2])
-    for key in words.STATUS[2:]:  # These hold a word in some files, and prose in others.
-        if not stated and isinstance(item.left.get(key), str) and snake(item.left[key]) in words.STATUSES:
+def _status(item: Record, group: str, vocabulary: Vocabulary) -> tuple[FindingStatus, str | None]:
+    stated = item.word(shape.STATUS[:2])
+    for key in shape.STATUS[2:]:  # These hold a word in some files, and prose in others.
+        value = item.left.get(key)
+        if not stated and isinstance(value, str) and is_settled(value, vocabulary):
             stated = item.word((key,))
-    if not stated:
-        flagged = (word for word in ("fixed", "resolved", "false_positive") if item.left.get(word) is True)
-        return words.STATUSES.get(next(flagged, group), "open"), None
-    parts = snake(stated).split("_")
-    lead = parts[0] if DOUBTS.isdisjoint(parts) else ""
-    status = words.STATUSES.get(snake(stated)) or words.STATUSES.get(lead, "open")
-    return status, None if snake(stated) == status else stated
+    flagged = (word for word in ("fixed", "resolved", "false_positive") if item.left.get(word) is True)
+    status = vocabulary.status_in(stated or next(flagged, group))
+    status = "open" if status is None or status == "passed" else status
+    return status, None if not stated or snake(stated) == status else stated
 
 
 def _confidence(value: object) -> tuple[int | None, str | None]:
@@ -131,10 +131,10 @@ def _confidence(value: object) -> tuple[int | None, str | None]:
     return None, as_markdown(value) or None
 
 
-def _locations(item: Record, intake: Intake) -> Iterator[Location]:
-    if written := item.take(words.PATH, str):
+def _locations(item: Record, intake: Intake, keys: tuple[str, ...] = shape.PLACES) -> Iterator[Location]:
+    if written := item.take(shape.PATH, str):
         yield from _at(written, item, intake)
-    key = next((key for key in (*words.PLACES, *words.PATH) if key in item.left), None)
+    key = next((key for key in (*keys, *shape.PATH) if key in item.left), None)
     if key is None:
         return
     value = item.left[key]
@@ -145,9 +145,9 @@ def _locations(item: Record, intake: Intake) -> Iterator[Location]:
         place, before = Record(entry), len(found)
         if isinstance(entry, str):
             found += locations_in(entry)
-        elif path := place.take(words.PATH, str) or written:
+        elif path := place.take(shape.PATH, str) or written:
             found += _at(path, place, intake)
-            if code := place.take(words.SNIPPET, str):
+            if code := place.take(shape.SNIPPET, str):
                 says_more |= item.left.setdefault("snippet", code) != code
         says_more |= len(found) == before or is_long_list(found[before:])
         says_more |= any(isinstance(rest, str) for rest in place.left.values())
@@ -175,7 +175,7 @@ def _at(written: str, holder: Record, intake: Intake) -> Iterator[Location]:
 
 def _spans(holder: Record, depth: int = 0) -> list[tuple[int, int | None]]:
     """Lines as 31, "31-36", [31, 58], {"start": 31, "end": 36} or {"start": {"line": 31}}."""
-    key = next((key for key in (*words.LINE, "row") if key in holder.left), None)
+    key = next((key for key in (*shape.LINE, "row") if key in holder.left), None)
     value = holder.left.get(key or "")
     if isinstance(value, dict):
         spans = _spans(Record(value), depth + 1) if depth < 2 else []
@@ -186,7 +186,7 @@ def _spans(holder: Record, depth: int = 0) -> list[tuple[int, int | None]]:
     if not spans:
         return []
     del holder.left[key or ""]
-    end = holder.take(words.END_LINE)
+    end = holder.take(shape.END_LINE)
     last = lines_in(_line_text(Record(end).take(("line",)) if isinstance(end, dict) else end))
     return [(spans[0][0], last[0][0])] if last and len(spans) == 1 else spans
 

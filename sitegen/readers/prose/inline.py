@@ -2,11 +2,11 @@
 
 import html
 import re
-import unicodedata
 from functools import lru_cache
 
+from sitegen.text.likeness import LONGEST_TEXT
+
 MAX_TITLE_LENGTH = 140
-_LONGEST_TEXT = 2000  # Only the start of a text can name or title anything.
 
 # A code span: `x`, ``a ` b``.
 CODE_SPAN = re.compile(r"(``[^\n]{1,400}?``|`[^`]{1,400}`)")
@@ -19,15 +19,16 @@ _BREAK = re.compile(r"<br ?/?>|</?p>")
 # Emphasis that only a pair makes: *word*, _two words_, __two words__ (but __init__ is a name).
 _PAIRED = re.compile(r"(?<![\w*\\])(\*|_|__(?!\w{1,40}__))(?=[^\s*_])([^*_]{1,300})(?<=\S)\1(?![\w*])")
 # Any character that may open markup: the "*" of "*word*".
-_MARKUP = re.compile(r"[*~<\\&\[\ue000]|(?<![^\W_])_")
+_MARKUP = re.compile(r"[*~<\\&\[\ue000]")
+_OPENING_UNDERSCORE = re.compile(r"_(?<![^\W_]_)")
 # An escaped mark: "\*".
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 # "&amp;", "&#39;".
 _ENTITY = re.compile(r"&#?\w{2,8};")
-# Letters and digits: "fix" in "**fix_**".
-_WORD = re.compile(r"[^\W_]+")
 # The end of a sentence, but not that of "e.g." or "vs.".
-_FULL_STOP = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!\betc)(?<!\bcf)(?<!\.)[.!?](?=\s|$)|[。！？]")
+_FULL_STOP = re.compile(
+    r"[.!?。！？](?:(?<=[。！？])|(?=\s|$)(?<!e\.g.)(?<!i\.e.)(?<!\bvs.)(?<!\betc.)(?<!\bcf.)(?<!\..))"
+)
 # Where a long sentence may be cut: "a; b", "a — b".
 _CLAUSE_END = re.compile(r"[;:,](?=\s)| [—–(]| --? |[；：，、（]")
 _HIDDEN = "\ue000"  # Stands for a code span, so that no rule for prose touches it.
@@ -36,26 +37,18 @@ _HIDDEN = "\ue000"  # Stands for a code span, so that no rule for prose touches 
 @lru_cache(maxsize=1024)
 def plain(text: str) -> str:
     """The start of the text on one line, without links or emphasis. Backticks stay."""
-    text = text[:_LONGEST_TEXT]
-    if not _MARKUP.search(text):
+    text = text[:LONGEST_TEXT]
+    if not (_MARKUP.search(text) or ("_" in text and _OPENING_UNDERSCORE.search(text))):
         return " ".join(text.split())
     parts = CODE_SPAN.split(text.replace(_HIDDEN, ""))
     prose = _HIDDEN.join(parts[::2])
-    prose = _MARKS.sub("", _BREAK.sub(" ", _LINK.sub(r"\1", prose) if "](" in prose else prose))
+    prose = _LINK.sub(r"\1", prose) if "](" in prose else prose
+    prose = _MARKS.sub("", _BREAK.sub(" ", prose) if "<" in prose else prose)
     prose = _PAIRED.sub(r"\2", prose) if "*" in prose or "_" in prose else prose
     prose = _ESCAPE.sub(r"\1", prose) if "\\" in prose else prose
-    prose = _ENTITY.sub(lambda entity: html.unescape(entity[0]), prose)
+    prose = _ENTITY.sub(lambda entity: html.unescape(entity[0]), prose) if "&" in prose else prose
     spans = iter(parts[1::2])
     return " ".join(re.sub(_HIDDEN, lambda _: next(spans, ""), prose).split())
-
-
-@lru_cache(maxsize=4096)
-def fold(text: str) -> str:
-    """The words alone, in one case, for looking up: `**Suggested-fix:**` is "suggested fix"."""
-    text = text[:_LONGEST_TEXT]
-    return " ".join(
-        _WORD.findall((text if text.isascii() else unicodedata.normalize("NFKC", text)).casefold())
-    )
 
 
 def first_sentence(text: str) -> str:

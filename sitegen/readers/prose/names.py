@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from sitegen.project import ARCHIVE_FOLDER
+
 REVIEWERS = (
     "claude", "codex", "gemini", "copilot", "coderabbit", "cursor", "chatgpt", "gpt", "opus", "sonnet",
     "haiku", "fable", "grok", "deepseek", "qwen", "kimi", "glm", "mistral", "devin", "greptile", "opencode",
@@ -28,6 +30,8 @@ _REVIEWER = _word(rf"(?:{'|'.join(REVIEWERS)})(?:-?\d(?:\.\d)?o?)?(?:-(?:opus|so
 _SEPARATORS = re.compile(r"[-_. ]{2,}")
 # "2026-03-31", "20260331".
 _DAY = re.compile(r"20\d\d-?\d\d-?\d\d")
+# A time of day after a date: "-0207" in "login-2026-05-03-0207".
+_STAMP = re.compile(r"20\d\d-?\d\d-?\d\d[-_T](?:[01]\d|2[0-3])-?[0-5]\d(?:-?[0-5]\d)?Z?(?![^\W_])")
 _GENERIC = frozenset({"", "review", "reviews", "code-review", "code_review"})
 
 
@@ -45,12 +49,13 @@ def review_from_name(path: str) -> ReviewName:
     """Read a path relative to its root, such as `login/round2-codex.md`.
 
     A date stays in the name: files that differ by date alone usually review different changes.
+    One with a time of day is a tool's stamp on a round, and goes where a subject is left without it.
     """
     *folders, name = path.split("/")
     stem = name.rpartition(".")[0] or name
     number, reviewer, follow_up = None, None, False
     kept = []
-    for part in (*folders, stem):
+    for part in (*(folder for folder in folders if not ARCHIVE_FOLDER.fullmatch(folder)), stem):
         if match := _ROUND.search(part):
             number, part = int(match[1] or match[2]), _without(part, match)
         if match := _FOLLOW_UP.search(part):
@@ -60,11 +65,17 @@ def review_from_name(path: str) -> ReviewName:
         match = _SHORT_ROUND.search(part)
         if number is None and match and _DAY.sub("", part[: match.start()]).strip("-_. "):
             number, part = int(match[1] or match[2]), _without(part, match)
+        if (match := _STAMP.search(part)) and _names_a_subject(_without(part, match)):
+            part = _without(part, match)
         kept.append(part)
     review = "/".join(part for part in kept[:-1] if part)
     if not review or kept[-1].lower() not in _GENERIC:
         review = f"{review}/{kept[-1]}".strip("/")
     return ReviewName(review or "review", number, reviewer, follow_up)
+
+
+def _names_a_subject(name: str) -> bool:
+    return name.lower() not in _GENERIC and not name.lower().startswith(("audit", "run", "report"))
 
 
 def _reviewer(part: str) -> re.Match[str] | None:

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sitegen.collect.artifact import Artifact, Unreadable
 from sitegen.collect.batch import Intake
+from sitegen.collect.files import Artifact, Unreadable
 from sitegen.model import Detail, Finding
-from sitegen.model.diagnostic import Level
+from sitegen.model.diagnostic import DiagnosticCode, Level
 from sitegen.readers.dates import parse_date
 from sitegen.readers.fields import label_of
-from sitegen.readers.prose import Section, fold, names_a_line, plain
+from sitegen.readers.prose import Section, names_a_line, plain
 from sitegen.readers.reviewctl.findings import FindingReader
-from sitegen.readers.reviewctl.sections import Sections
-from sitegen.readers.reviewctl.wording import group_priority, says_none, says_none_anywhere
+from sitegen.readers.reviewctl.sections import Sections, group_priority, says_none, says_none_anywhere
+from sitegen.text.likeness import fold
 
 MAX_LINES = 120
 PRIORITIES = ("P0", "P1", "P2")
@@ -38,7 +38,7 @@ class Violation:
     """A breach of the contract, in the tool's own words where it has any."""
 
     level: Level
-    code: str
+    code: DiagnosticCode
     message: str
     line: int | None = None
     gap: bool = False

@@ -4,10 +4,10 @@ import posixpath
 import re
 from urllib.parse import unquote
 
-from sitegen.encoding import printable
 from sitegen.model import Location, Snippet
 from sitegen.readers.code_paths import inside_checkout, inside_clone, is_absolute, place_at, repository_path
 from sitegen.readers.fields import Fields
+from sitegen.text.encoding import printable
 
 # What precedes the path of a file: "file://", "file://localhost", and the slash in "file:///C:/".
 _FILE_SCHEME = re.compile(r"\Afile:(?://(?:localhost)?)?(?:/(?=[A-Z](?::|%3A)))?", re.IGNORECASE)

@@ -9,7 +9,7 @@ from sitegen.model.ids import FindingIds, digest
 from sitegen.model.scales import FindingStatus, Severity
 from sitegen.readers.fields import Fields, as_markdown, fold_key
 from sitegen.readers.prose import first_sentence
-from sitegen.readers.sarif.messages import message_text
+from sitegen.readers.prose.inline import CODE_SPAN
 from sitegen.readers.sarif.places import Places, symbol_of
 from sitegen.readers.sarif.rules import Rule, Rules
 from sitegen.readers.severity import severity_of
@@ -18,6 +18,10 @@ _NO_FINDING = frozenset({"pass", "notapplicable"})
 _SCORE_FLOORS: tuple[tuple[float, Severity], ...] = ((9, "critical"), (7, "high"), (4, "medium"), (0, "low"))
 # A CVSS score: "7.5".
 _SCORE = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,20})?")
+# GitHub takes a zero for no score. Trivy gives it to whatever has not been scored yet.
+_NO_SCORE = re.compile(r"0+(?:\.0+)?")
+# Ruff's rules for security, and for code that cannot run: "S608", "F821", "E999", "invalid-syntax".
+_RUFF_FAULT = re.compile(r"S\d|F[5-7]0|F63|F82|E9|PLE|invalid-syntax|syntax-error")
 # A tag that marks a rule as about security: "security", "external/cwe/cwe-78", "OWASP-A03:2021".
 _SECURITY_TAG = re.compile(r"security|vulnerab|secret|\bcwe\b|owasp", re.IGNORECASE)
 # A tool or tag whose results quote a secret: "Gitleaks", "secret", "external/cwe/cwe-798".
@@ -53,8 +57,9 @@ def _finding(result: Fields, kind: str, ids: FindingIds, rules: Rules, places: P
     text = _message(result, rule, rules)
     title = _title(text, rule)
     level = result.text("level") or (_default_level(result, rule, rules) if kind == "fail" else "none")
-    score = properties.text("security-severity") or rule.security_severity
-    severity, word = _severity(result, score, level)
+    scores = (properties.text("security-severity"), rule.security_severity)
+    score = next((text for text in scores if text and not _NO_SCORE.fullmatch(text)), None)
+    severity, word = _severity(result, rule, score, level)
     located = [(location, places.of(location)) for location in result.objects("locations")]
     locations = tuple(dict.fromkeys(place for _, place in located if place))
     status, ruling = _status(result)
@@ -89,6 +94,7 @@ def _finding(result: Fields, kind: str, ids: FindingIds, rules: Rules, places: P
         description="" if text.rstrip(".") == title else text,
         suggestion="\n\n".join(filter(None, fixes)),
         snippets=tuple(filter(None, snippets)),
+        rule=result.text("ruleId") or rule.id,
         fingerprints=tuple(_fingerprints(result, rule, locations)),
         details=(
             *(Detail(label=key, text=text) for key, text in details.items() if text),
@@ -118,12 +124,15 @@ def _title(text: str, rule: Rule) -> str:
     return first_sentence(text) or first_sentence(rule.title or rule.id or "") or "A result with no message"
 
 
-def _severity(result: Fields, score: str | None, level: str) -> tuple[Severity, str]:
+def _severity(result: Fields, rule: Rule, score: str | None, level: str) -> tuple[Severity, str]:
     """What the result counts as, and the score or word for it."""
     settings = result.intake.settings
     if score and _SCORE.fullmatch(score):
         band = next(severity for floor, severity in _SCORE_FLOORS if float(score) >= floor)
         return severity_of(band, "sarif", settings), score
+    is_remapped = level.casefold() in settings.severity.get("sarif", {})
+    if not score and not is_remapped and (usual := _usual_severity(result.agent or "", rule, level.lower())):
+        return usual, level
     for word in filter(None, (score, level)):
         if (severity := severity_of(word, "sarif", settings)) != "unknown":
             return severity, word
@@ -132,6 +141,13 @@ def _severity(result: Fields, score: str | None, level: str) -> tuple[Severity, 
     message = f"The level {level!r} is none of error, warning, note and none."
     result.intake.warn("unknown-value", message, result.file, result.agent)
     return "unknown", level
+
+
+def _usual_severity(tool: str, rule: Rule, level: str) -> Severity | None:
+    """For the tools whose level says nothing, as every result has the same."""
+    if tool.casefold() == "ruff" and level == "error":
+        return "medium" if _RUFF_FAULT.match(rule.id or "") else "low"
+    return "high" if level == "warning" and _FINDS_SECRETS.search(tool) else None
 
 
 def _status(result: Fields) -> tuple[FindingStatus, str]:
@@ -186,3 +202,48 @@ def _steps(locations: list[Fields], places: Places, bullet: str) -> str:
     if len(locations) > _MOST_STEPS:
         lines.append(f"{bullet} and {len(locations) - _MOST_STEPS} more")
     return "\n".join(lines)
+
+
+# SARIF's messages, as Markdown.
+
+# A placeholder, or a doubled brace that stands for one: "{0}", "{{".
+_PLACEHOLDER = re.compile(r"\{(\d{1,3})\}|\{\{|\}\}")
+# A link to one of the result's related locations: "[user input](1)".
+_EMBEDDED_LINK = re.compile(r"\[((?:[^\[\]\\]|\\.){1,200})\]\(\d{1,6}\)")
+# What Markdown would take for emphasis: "*args", "__init__". Marks inside a word stay, or a secret that
+# holds one would slip past redaction.
+_EMPHASIS = re.compile(r"(?<![\w\\])[*_]{1,3}(?=\w)")
+_MOST_PLACEHOLDERS = 50
+
+
+def message_text(message: Fields, template: Fields | None = None) -> str:
+    """The message, or the template that it names, with its arguments filled in."""
+    source = template if template and not message.text("text", "markdown") else message
+    if markdown := source.text("markdown"):
+        return _filled(markdown, message, source is template)
+    return _literal(plain_message(message, template))
+
+
+def plain_message(message: Fields, template: Fields | None = None) -> str:
+    """The same as plain text."""
+    source = template if template and not message.text("text") else message
+    return _filled(source.text("text") or "", message, source is template)
+
+
+def _filled(text: str, message: Fields, is_template: bool) -> str:
+    arguments = message.value("arguments")
+    if isinstance(arguments, list) or is_template:
+        values = dict(enumerate(map(as_markdown, arguments if isinstance(arguments, list) else [])))
+        text = _PLACEHOLDER.sub(
+            lambda found: values.get(int(found[1]), found[0]) if found[1] else found[0][0],
+            text,
+            _MOST_PLACEHOLDERS,
+        )
+    return _EMBEDDED_LINK.sub(r"\1", text)
+
+
+def _literal(text: str) -> str:
+    """Plain text as Markdown. Backticks keep their meaning, which is how tools use them."""
+    parts = CODE_SPAN.split(text)
+    parts[::2] = [_EMPHASIS.sub(lambda marks: "\\" + "\\".join(marks[0]), part) for part in parts[::2]]
+    return "".join(parts).replace("\n", "  \n")

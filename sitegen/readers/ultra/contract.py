@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationInfo
 
-from sitegen.readers.departures import Closed, Count, Open, Timestamp
+from sitegen.readers.departures import Closed, Count, Open, Rule, Timestamp
 
 Priority = Literal["P0", "P1", "P2", "P3"]
 AgentName = Literal[
@@ -19,7 +19,7 @@ Axis = Literal["spec_fidelity", "engineering_standards"]
 VerdictV1 = Literal["APPROVE", "COMMENT", "REQUEST_CHANGES"]
 
 # Each key's code and complaint, where its value breaks a limit.
-RULES = {
+RULES: dict[str, Rule] = {
     "id": ("id-off-pattern", "is not the agent's name and three digits"),
     "title": ("title-too-long", "is over 80 characters"),
     "code_snippet": ("snippet-too-long", "is over 5 lines"),

@@ -1,132 +1,121 @@
-"""Python-Markdown's inline patterns, set to GitHub's rules. There is none for HTML: it stays text."""
+"""What is inside one paragraph, heading or cell. Python-Markdown renders it, and nh3 checks the result."""
 
 import re
-import string
-from html import unescape
-from html.entities import html5
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
-from markdown import Markdown, inlinepatterns
-from markdown.inlinepatterns import InlineProcessor
-from markdown.util import ETX, STX, AtomicString, Registry
-from markdown_it.common.utils import normalizeReference
-from pymdownx.betterem import BetterEmExtension
-from pymdownx.magiclink import MagiclinkPattern
-from pymdownx.tilde import DeleteSubExtension
+from sitegen.model.markdown_cost import MAX_MARKS, MAX_PARAGRAPH_MARKS, TooCostly, count_marks
+from sitegen.render.markdown.blocks import References
+from sitegen.render.markdown.code import code_text, escape
 
-from sitegen.render.markdown.characters import normalize
-from sitegen.render.markdown.links import DESTINATION, literal_target
-from sitegen.render.markdown.simple import CODE_SPAN, code_text
+_INDENT = re.compile(r"\n[ \t]+")
+_LINE_END = re.compile(r"\n(?<!\\\n)(?<!  \n)")
+# A line's end before a bold label: "\n**File:**", "\n**Fix**:".
+_BEFORE_LABEL = re.compile(rf"{_LINE_END.pattern}(?=\*\*[^*\n]{{1,60}}(?:[:：]\*\*|\*\*[:：]))")
+_WRAPPED_WIDTH = 50  # In bytes, which suits CJK's wide characters too.
 
-Found = tuple[Element | str | None, int | None, int | None]
-_NOTHING: Found = (None, None, None)
-
-# A link's text, with one level of brackets inside it: "[a [b] c]".
-_LINK_TEXT = r"\[((?:[^\[\]]++|\[[^\[\]]*+\])*+)\]"
-# What follows it in an inline link: "(a.md)", '(<a b.md> "title")'.
-_TARGET = re.compile(rf"""\(\s*+{DESTINATION}(?:\s++("[^"]*+"|'[^']*+'|\([^()]*+\)))?\s*+\)""")
-# What follows it in a reference: "[label]", "[]".
-_LABEL = re.compile(r"\[([^\[\]]*+)\]")
-# An index and a call, which GitHub would take for a link: the "[0](event)" of "handlers[0](event)".
-_CALL = re.compile(r"(?<=[\w)\]])\[[^\[\]]*+\]\([^/#()]*+\)", re.ASCII)
-# Python-Markdown's placeholder for an escaped character.
-_ESCAPED = re.compile(rf"{STX}(\d+){ETX}")
-# The start of a bare address: "https://", "www.".
-_ADDRESS = r"""(?<![^\s*_~(\["'\x03：，。（])(?:https?://|(?P<www>www\.))"""
+_CODE = "\0"  # Stands for a code span.
+# Markup whose words matter: an escape, a link, an address, a tag, an entity, or spaces that a break takes.
+_WORDED = re.compile(
+    r"\\|\]\(|://|\.(?<=[wW]{3}\.)|<(?:/|!--|(?i:br|img|source)\b|[\w.+-]++@)|&#?\w++;|\n(?<=   \n)"
+)
+# An underscore that could open emphasis and one that could close it: "_a", "b_".
+_OPENING_UNDERSCORE = re.compile(r"_(?<![^\W_]_)")
+_CLOSING_UNDERSCORE = re.compile(r"_(?![^\W_])")
+# Stars and tildes, with the spaces and punctuation that decide what they mean: " **", ":** ".
+_EMPHASIS = re.compile(r"((?:(?:  \n|[\W_])?[*~]++(?:  \n|[\W_](?<![*~]))?)++)")
 
 
-def add_patterns(md: Markdown) -> None:
-    md.ESCAPED_CHARS = list(string.punctuation)
-    md.inlinePatterns = Registry()
-    address = MagiclinkPattern(_ADDRESS, md)
-    address.config = {"hide_protocol": False}
-    patterns = {
-        "backtick": _Code(r"\\.|`+", md),
-        "autolink": _Autolink(r"<(?<!\\<)(https?://[^\s<>]++|[\w.+-]++@[\w-]++(?:\.[\w-]++)++)>", md),
-        "escape": inlinepatterns.EscapeInlineProcessor(inlinepatterns.ESCAPE_RE, md),
-        "link": _Link(r"\[(?<!!\[)", md),
-        "image": _Link(r"!\[", md),
-        "linebreak": _LineBreak(r"(?:(?<! ) {2,}+|\\)\n", md),
-        "address": address,
-        "entity": _Entity(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,32});", md),
-        "dunder": _Name(r"__(?<!\w__)[a-z][a-z\d]*+(?:_[a-z\d]++)*+__(?!\w)", md),
-    }
-    for rank, (name, pattern) in enumerate(patterns.items()):
-        md.inlinePatterns.register(pattern, name, 200 - rank)
-    md.registerExtensions([BetterEmExtension(), DeleteSubExtension(subscript=False)], {})
+@dataclass(slots=True)
+class Spans:
+    """Renders the paragraphs of one text."""
 
+    adapt: Callable[[Element], None]  # Fits a paragraph's links and footnotes to the page.
+    references: References = field(default_factory=dict)
+    footnotes: Container[str] = ()
+    is_file: bool = False
+    marks: int = 0
 
-def _protected(text: str) -> str:
-    """The text as escapes, which no later pattern reads."""
-    return "".join(f"{STX}{ord(character)}{ETX}" for character in text)
+    def render(self, text: str) -> str:
+        text = "" if text.isspace() else _mark_breaks(text, in_file=self.is_file)
+        html = self._by_shape(text)
+        if html is None:
+            self._spend(text)
+            html = _convert(text, self)
+        return html
 
+    def _by_shape(self, text: str) -> str | None:
+        """Python-Markdown is slow, and most paragraphs differ only in words that mean nothing to it.
 
-class _Code(InlineProcessor):
-    """Closes a span only with as many backticks as opened it."""
-
-    def handleMatch(self, m: re.Match[str], data: str) -> Found:  # type: ignore[override]
-        span = CODE_SPAN.match(data, m.start())
-        if not span:
-            return _NOTHING
-        code = Element("code")
-        code.text = AtomicString(code_text(span[2]))
-        return code, m.start(), span.end()
-
-
-class _Autolink(InlineProcessor):
-    def handleMatch(self, m: re.Match[str], data: str) -> Found:  # type: ignore[override]
-        address = self.unescape(m[1])
-        link = Element("a", href=address if "://" in address else f"mailto:{address}")
-        link.text = AtomicString(address)
-        return link, m.start(), m.end()
-
-
-class _Link(InlineProcessor):
-    """Links and images, inline or by reference, in linear time. The stock patterns take quadratic."""
-
-    _TEXT = re.compile(_LINK_TEXT)
-
-    def handleMatch(self, m: re.Match[str], data: str) -> Found:  # type: ignore[override]
-        text = self._TEXT.match(data, m.end() - 1)
-        found = text and not _CALL.match(data, m.start()) and self._target(text, data)
-        if not text or not found:
-            return _NOTHING
-        target, title, end = found
-        if m[0] == "[":
-            element = Element("a", href=target)
-            element.text = text[1]
+        So it renders their shape, such as "**X:** X", once, and each paragraph's words and code are put in.
+        """
+        parts = text.split("`")
+        prose = _CODE.join(parts[::2])
+        if len(parts) % 2 == 0 or "``" in text or "\\`" in text or self._has_worded_markup(prose):
+            return None
+        if "*" in prose or "~~" in prose:
+            shape, words = _shape_and_words(prose)
+            self._spend(shape)
+            html = _template(shape) % tuple(map(escape, words))
         else:
-            element = Element("img", src=target, alt=self.unescape(text[1]))
-        if title:
-            element.set("title", title)
-        return element, m.start(), end
+            html = escape(prose)
+        html = html.replace("  \n", "<br>")
+        if len(parts) == 1:
+            return html
+        parts[::2] = html.split(_CODE)
+        parts[1::2] = [f"<code>{escape(code_text(code))}</code>" for code in parts[1::2]]
+        return "".join(parts)
 
-    def _target(self, text: re.Match[str], data: str) -> tuple[str, str, int] | None:
-        if inline := _TARGET.match(data, text.end()):
-            return self._literal(inline[1] or inline[2]), self._literal((inline[3] or "")[1:-1]), inline.end()
-        assert self.md
-        label = _LABEL.match(data, text.end())
-        defined = self.md.references.get(normalizeReference(label[1] if label and label[1] else text[1]))
-        return (defined[0], defined[1] or "", (label or text).end()) if defined else None
+    def _has_worded_markup(self, prose: str) -> bool:
+        return bool(
+            _WORDED.search(prose)
+            or ("[" in prose and (self.references or self.footnotes))
+            or ("_" in prose and _OPENING_UNDERSCORE.search(prose) and _CLOSING_UNDERSCORE.search(prose))
+        )
 
-    def _literal(self, written: str | None) -> str:
-        return literal_target(_ESCAPED.sub(lambda m: "\\" + chr(int(m[1])), self.unescape(written or "")))
-
-
-class _LineBreak(InlineProcessor):
-    def handleMatch(self, m: re.Match[str], data: str) -> Found:  # type: ignore[override]
-        return Element("br"), m.start(), m.end()
-
-
-class _Entity(InlineProcessor):
-    def handleMatch(self, m: re.Match[str], data: str) -> Found:  # type: ignore[override]
-        if m[0][1] != "#" and m[0][1:] not in html5:
-            return _NOTHING
-        return _protected(normalize(unescape(m[0]))), m.start(), m.end()
+    def _spend(self, text: str) -> None:
+        marks = count_marks(text)
+        self.marks += marks
+        if marks > MAX_PARAGRAPH_MARKS or self.marks > MAX_MARKS:
+            raise TooCostly
 
 
-class _Name(InlineProcessor):
-    """Keeps `__init__.py` a name, where GitHub would show a bold "init"."""
+def _shape_and_words(prose: str) -> tuple[str, list[str]]:
+    end = max(prose.rfind("*"), prose.rfind("~")) + len("*  \n")  # The search is slow, so it stops here.
+    pieces = _EMPHASIS.split(prose[:end])
+    pieces[-1] += prose[end:]
+    words = pieces[::2]
+    pieces[::2] = [word and "X" for word in words]
+    return "".join(pieces), [word for word in words if word]
 
-    def handleMatch(self, m: re.Match[str], data: str) -> Found:  # type: ignore[override]
-        return m[0].replace("_", _protected("_")), m.start(), m.end()
+
+@lru_cache(maxsize=4096)
+def _template(shape: str) -> str:
+    html = _convert(shape.replace(_CODE, "`code`"), Spans(adapt=lambda paragraph: None))
+    return html.replace("<code>code</code>", _CODE).replace("%", "%%").replace("X", "%s")
+
+
+def _convert(text: str, spans: Spans) -> str:
+    from sitegen.render.markdown.extension import convert  # A build that renders nothing need not load it.
+
+    return convert(text, spans)
+
+
+def _mark_breaks(paragraph: str, *, in_file: bool) -> str:
+    """The paragraph without indents, and with two spaces at each line end that is to show.
+
+    GitHub joins the lines of a file, and keeps those of a comment. A finding's text may be either: prose
+    that was wrapped, or steps and unfenced code, which can't be read once they are joined.
+    """
+    if "\n" not in paragraph:
+        return paragraph
+    flush = _INDENT.sub("\n", paragraph)
+    joined = in_file or (flush == paragraph and _is_wrapped(flush))
+    return (_BEFORE_LABEL if joined else _LINE_END).sub("  \n", flush)
+
+
+def _is_wrapped(paragraph: str) -> bool:
+    lines = paragraph.split("\n")[:-1]
+    return all(len(line.encode()) >= _WRAPPED_WIDTH and line[-1] not in "{}" for line in lines)

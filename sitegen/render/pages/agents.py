@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from statistics import median
+from typing import get_args
 
-from sitegen.analysis.agents import AgentRecord, Share
+from sitegen.analysis.agents import AgentRecord, Outcome, Share
 from sitegen.model import Run
 from sitegen.model.history import all_diagnostics
 from sitegen.model.scales import AgentState, Severity
@@ -19,11 +20,13 @@ from sitegen.render.pages.trends import period_chart, run_chart
 _LEVELS = (Series("error", "Errors"), Series("warning", "Warnings"))
 _KINDS_IN_GRID = 8
 _RUNS_SHOWN = 20
+_AGENTS_COMPARED = 30
 
 
 @dataclass(frozen=True)
 class AgentRow:
     name: str
+    is_person: bool
     roles: list[str]
     models: list[str]
     runs: int
@@ -37,15 +40,19 @@ class AgentRow:
     confirmed: Share
     rejected: Share
     shared: Share
+    outcomes: dict[Outcome, Share]  # Empty where it reported nothing.
 
 
 def pages(catalog: Catalog) -> Iterator[Page]:
     rows = [_row(record) for record in catalog.agents]
     if catalog.history.public:  # It has no candidates, nor the agents of withheld findings, to count from.
-        rows = [replace(row, confirmed=Share(), rejected=Share(), shared=Share()) for row in rows]
+        rows = [
+            replace(row, confirmed=Share(), rejected=Share(), shared=Share(), outcomes={}) for row in rows
+        ]
     problems = [pair for record in catalog.agents for pair in record.diagnostics]
     kinds = kinds_of(diagnostic for _, diagnostic in problems)
     view = {
+        "compared": sorted((row for row in rows if row.outcomes), key=_bots_first)[:_AGENTS_COMPARED],
         "kinds": kinds,
         "grid": [kind.code for kind in sorted(kinds, key=lambda kind: -kind.count)[:_KINDS_IN_GRID]],
         "most": max((count for row in rows for count in row.kinds.values()), default=0),
@@ -56,6 +63,10 @@ def pages(catalog: Catalog) -> Iterator[Page]:
     yield from paged("agents/index.html", "agents.html", "Agents", rows, view)
     for record, row in zip(catalog.agents, rows, strict=True):
         yield from _agent_pages(record, row, catalog)
+
+
+def _bots_first(row: AgentRow) -> tuple[bool, int, str]:
+    return row.is_person, -row.outcomes["fixed"].sample, row.name
 
 
 def _agent_pages(record: AgentRecord, row: AgentRow, catalog: Catalog) -> Iterator[Page]:
@@ -77,7 +88,7 @@ def _agent_pages(record: AgentRecord, row: AgentRow, catalog: Catalog) -> Iterat
         ],
     }
     problems = problem_rows(reversed(record.diagnostics), catalog)
-    yield from paged(agent_url(record.name), "agent.html", record.name, problems, view)
+    yield from paged(agent_url(record.name), "agent.html", record.name, problems, view, filtered=True)
 
 
 def _warnings_chart(catalog: Catalog, agent: str | None) -> Chart:
@@ -93,8 +104,10 @@ def _warnings_chart(catalog: Catalog, agent: str | None) -> Chart:
 
 
 def _row(record: AgentRecord) -> AgentRow:
+    issues = record.outcomes.total()
     return AgentRow(
         name=record.name,
+        is_person=record.is_person,
         roles=sorted(record.roles),
         models=sorted(record.models),
         runs=len(record.runs),
@@ -108,4 +121,5 @@ def _row(record: AgentRecord) -> AgentRow:
         confirmed=record.confirmed,
         rejected=record.rejected,
         shared=record.shared,
+        outcomes={name: Share(record.outcomes[name], issues) for name in get_args(Outcome) if issues},
     )

@@ -61,11 +61,23 @@ def pages(catalog: Catalog) -> Iterator[Page]:
     shared = {"tabs": tabs, "files": len(history.files), "redactions": history.redactions}
     view = {**shared, "tab": "index", "kinds": kinds_of(diagnostic for _, diagnostic in problems)}
     yield from paged(
-        "diagnostics/index.html", "diagnostics.html", "Diagnostics", problems, view, size=_PROBLEMS_PER_PAGE
+        "diagnostics/index.html",
+        "diagnostics.html",
+        "Diagnostics",
+        problems,
+        view,
+        size=_PROBLEMS_PER_PAGE,
+        filtered=True,
     )
     for (tab, name, _), fate in zip(tabs[1:], _FATES, strict=True):
         files = [file for file in history.files if file.fate == fate]
         view = {**shared, "tab": tab}
         yield from paged(
-            f"diagnostics/{tab}.html", "diagnostics.html", name, files, view, size=_FILES_PER_PAGE
+            f"diagnostics/{tab}.html",
+            "diagnostics.html",
+            name,
+            files,
+            view,
+            size=_FILES_PER_PAGE,
+            filtered=True,
         )

@@ -4,21 +4,22 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from sitegen.analysis.gate import SHIP_WORDS
 from sitegen.model.history import all_diagnostics
 from sitegen.model.scales import BROKEN_AGENT_STATES
 from sitegen.render.catalog import MISCOUNTED, Catalog, is_never_rechecked
 from sitegen.render.page import Page, paged
 from sitegen.render.pages.plan import step_view
-from sitegen.render.pages.trends import open_issues_chart
+from sitegen.render.pages.trends import outlook_chart
 
 _SHOWN = 5
 _RELEASE_SHOWN = 3
-_RELEASE_LISTS = {"found": "Found", "closed": "Closed", "left_open": "Left open"}
+_RELEASE_LISTS = {"found": "Found", "worse": "Worse", "closed": "Closed", "left_open": "Left open"}
 
 
 def pages(catalog: Catalog, intro: str) -> Iterator[Page]:
     history = catalog.history
-    newest = history.runs[-1] if history.runs else None
+    gate = history.newest_gate
     steps = history.plan.prioritized_recommendations
     release = {
         key: catalog.issue_rows(getattr(history.release, key)) for key in _RELEASE_LISTS if history.release
@@ -28,20 +29,21 @@ def pages(catalog: Catalog, intro: str) -> Iterator[Page]:
     ]
     view = {
         "intro": intro,
-        "newest": newest and catalog.run_rows[newest.id],
-        "gate": newest and newest.gate,
-        "overall_gate": history.gate,
+        "ship": history.ship,
+        "ship_words": history.ship and SHIP_WORDS[history.ship.answer],
+        "gate": gate,
+        "newest": [catalog.run_rows[key] for key in gate.runs[-_SHOWN:]] if gate else [],
         "open_counts": catalog.open_counts,
         "states": Counter(issue.state for issue in history.issues),
+        "outlooks": Counter(issue.outlook for issue in history.issues),
+        "proposals": len(history.plan.proposals),
+        "notices": history.notices,
         "regressed": sum(issue.regressed and issue.is_open for issue in history.issues),
         "never_rechecked": sum(map(is_never_rechecked, history.issues)),
-        "same_date": sum(run.date == newest.date for run in history.runs[:-1])
-        if newest and newest.date
-        else 0,
         "withheld": sum(issue.withheld for issue in history.issues),
         "steps": [step_view(step, catalog) for step in steps[:_SHOWN]],
         "step_count": len(steps),
-        "chart": open_issues_chart(catalog, height=150),
+        "chart": outlook_chart(catalog, height=150),
         "direction": _direction(catalog),
         "trust": _trust(catalog),
         "runs": [catalog.run_rows[run.id] for run in history.runs[: -_SHOWN - 1 : -1]],
@@ -52,7 +54,11 @@ def pages(catalog: Catalog, intro: str) -> Iterator[Page]:
             if record.diagnostics or record.failures
         ],
         "release": history.release,
-        "release_lists": [(url, title, rows[:_RELEASE_SHOWN], len(rows)) for url, title, rows in lists],
+        "release_lists": [
+            (url, title, rows[:_RELEASE_SHOWN], len(rows))
+            for url, title, rows in lists
+            if rows or title != "Worse"
+        ],
     }
     yield Page("index.html", "home.html", "Overview", view)
     for url, title, rows in lists:
@@ -71,6 +77,7 @@ def _direction(catalog: Catalog) -> dict[str, Any] | None:
     return {
         "since": release.since if release else earlier[-1].label,
         "before": periods[-1].open_issues.total() - opened + closed,
+        "likely_fixed": periods[-1].outlooks["likely_fixed"],
         "opened": opened,
         "closed": closed,
         "runs": sum(len(period.runs) for period in later),

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sitegen.model import Event, Issue
+from sitegen.model import Event, Evidence, Issue
 from sitegen.model.dates import moment
 from sitegen.model.scales import Severity
 from sitegen.render.catalog import Catalog, RunRow
+from sitegen.render.evidence import beside_events
 from sitegen.render.page import Page, paged
+from sitegen.render.reports import Library
 from sitegen.render.words import clip
 
 _EVENTS_SHOWN = 200
@@ -28,6 +30,7 @@ class EventView:
     event: Event
     run: RunRow | None
     sightings: list[Sighting]
+    evidence: Evidence | None  # Where that is no run and no decision.
 
 
 def pages(catalog: Catalog) -> Iterator[Page]:
@@ -37,24 +40,31 @@ def pages(catalog: Catalog) -> Iterator[Page]:
     yield from paged("issues/index.html", "issues.html", "Issues", rows, {})
 
 
-def issue_page(issue: Issue, catalog: Catalog) -> Page:
+def issue_page(issue: Issue, catalog: Catalog, library: Library) -> Page:
     reasons = {link.finding: link.reason for link in issue.links}
     run, lead = catalog.findings.get(issue.lead, (None, None))
+    earlier = catalog.earlier.get(issue.id)
+    source = run or earlier
     view = {
-        "issue": issue.model_copy(update={"events": (), "links": ()}),
-        "lead": lead,
+        "issue": issue.model_copy(update={"events": (), "evidence": (), "links": ()}),
+        # The agents of a run that a release leaves out may have no page in it.
+        "lead": earlier.finding.model_copy(update={"agents": ()}) if earlier else lead,
         "lead_run": run and catalog.run_rows[run.id],
-        "commit": run and run.commit,
-        "events": [event_view(event, reasons, catalog) for event in issue.events[-_EVENTS_SHOWN:]],
+        "commit": source and source.commit,
+        "events": [event_view(event, issue, reasons, catalog) for event in issue.events[-_EVENTS_SHOWN:]],
+        "evidence": beside_events(issue)[-_EVENTS_SHOWN:],
         "earlier_events": max(len(issue.events) - _EVENTS_SHOWN, 0),
     }
-    return Page(issue.url, "issue.html", issue.title, view)
+    linked = library.linked_texts(run, [lead]) if run and lead else {}
+    return Page(issue.url, "issue.html", issue.title, view, source.root if source else "", linked)
 
 
-def event_view(event: Event, reasons: dict[str, str], catalog: Catalog) -> EventView:
+def event_view(event: Event, issue: Issue, reasons: dict[str, str], catalog: Catalog) -> EventView:
     found = [catalog.findings[key] for key in event.findings[:_FINDINGS_PER_EVENT] if key in catalog.findings]
     sightings = [
         Sighting(f"{run.url}#{f.id}", clip(f.title), f.severity, f.agents, reasons.get(f.id, ""))
         for run, f in found
     ]
-    return EventView(event, catalog.run_rows.get(event.run or ""), sightings)
+    cause = issue.evidence[event.evidence] if event.evidence is not None and not event.run else None
+    shown = cause if cause and cause.source != "triage" else None
+    return EventView(event, catalog.run_rows.get(event.run or ""), sightings, shown)

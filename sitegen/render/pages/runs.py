@@ -4,15 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sitegen.model import Candidate, Finding, Run
+from sitegen.analysis.release import new_to_project
+from sitegen.model import Candidate, Evidence, Finding, Run
+from sitegen.model.issue import Outlook
 from sitegen.model.scales import SEVERITY_RANK, IssueState
 from sitegen.render.catalog import Catalog, causes_of_doubt
+from sitegen.render.evidence import beside_events
 from sitegen.render.page import Page, paged
 from sitegen.render.pages.issues import EventView, event_view
 from sitegen.render.reports import Library, report_prefix
 from sitegen.render.words import clip
 
-RUNS_PER_PAGE = 500
+_RUNS_PER_PAGE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,14 +27,18 @@ class FindingView:
     issue_url: str | None  # Only where the issue has a page.
     was_known: bool  # An earlier run reported its issue, in whatever review.
     later: list[EventView]  # Where the issue has no page: what has happened to it since.
+    evidence: list[Evidence]  # Likewise.
+    outlook: Outlook | None
     report_anchor: str | None
+    owner: str | None
+    link: str | None
 
 
 def pages(catalog: Catalog) -> Iterator[Page]:
     runs = catalog.history.runs
     rows = [catalog.run_rows[run.id] for run in reversed(runs)]
     view = {"reviews": len({run.review for run in runs})}
-    yield from paged("runs/index.html", "runs.html", "Runs", rows, view, size=RUNS_PER_PAGE)
+    yield from paged("runs/index.html", "runs.html", "Runs", rows, view, size=_RUNS_PER_PAGE, filtered=True)
 
 
 def run_page(run: Run, catalog: Catalog, library: Library) -> Page:
@@ -50,6 +57,8 @@ def run_page(run: Run, catalog: Catalog, library: Library) -> Page:
         "scopes": _scopes(run),
         "found_by": dict(Counter(name for f in run.findings if f.is_live for name in f.agents)),
         "dropped": [claim for claim in run.candidates if claim.id not in ruled_on],
+        "first_found": len(new_to_project(run)),
+        "known": len({f.issue for f in run.findings if f.is_live}) - len(new_to_project(run)),
         "previous": catalog.run_rows.get(changes.previous or ""),
         "next": catalog.run_rows.get(changes.next or ""),
         "fixed": catalog.issue_rows(changes.fixed),
@@ -60,7 +69,9 @@ def run_page(run: Run, catalog: Catalog, library: Library) -> Page:
             for index, report in enumerate(run.reports)
         ],
     }
-    return Page(run.url, "run.html", run.title, view)
+    others = (run.summary, *(item.text for item in run.details), *(item.text for item in run.praise))
+    linked = library.linked_texts(run, (*run.findings, *run.candidates), *others)
+    return Page(run.url, "run.html", run.title, view, run.root, linked)
 
 
 def _scopes(run: Run) -> list[tuple[list[str], tuple[str, ...]]]:
@@ -82,6 +93,10 @@ def _finding_views(run: Run, catalog: Catalog) -> list[FindingView]:
         for issue in getattr(run.changes, kind)
         if run.changes.previous or kind == "back"
     }
+    # Where every finding is new, a mark on each says nothing.
+    reported = {finding.issue for finding in run.findings if finding.is_live}
+    if not run.changes.previous and len(first_found := new_to_project(run)) < len(reported):
+        changes |= dict.fromkeys(first_found, "new")
     views = []
     for finding in sorted(run.findings, key=lambda f: (not f.is_live, SEVERITY_RANK[f.severity])):
         issue, origin = catalog.issues.get(finding.issue or ""), finding.origin
@@ -95,8 +110,12 @@ def _finding_views(run: Run, catalog: Catalog) -> list[FindingView]:
                 issue.state if issue else None,
                 issue.url if issue and has_page else None,
                 issue is not None and issue.events[0].run != run.id,
-                [event_view(event, {}, catalog) for event in events],
+                [event_view(event, issue, {}, catalog) for event in events] if issue else [],
+                beside_events(issue) if issue and not has_page else [],
+                issue.outlook if issue else None,
                 f"{prefixes[origin.path]}L{origin.line}" if origin.line and origin.path in prefixes else None,
+                issue.owner if issue else None,
+                issue.link if issue else None,
             )
         )
     return views

@@ -5,16 +5,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import median
 from typing import Any
 
-from sitegen.analysis.periods import MAX_PERIODS
-from sitegen.analysis.phrases import counted
-from sitegen.analysis.trends import Period
+from sitegen.analysis.trends import MAX_PERIODS, Period
 from sitegen.model import Run
 from sitegen.model.scales import SEVERITIES, Severity
 from sitegen.render.catalog import Catalog
 from sitegen.render.charts import Chart, Column, Series, column_chart
-from sitegen.render.page import Page, page_url
-from sitegen.render.pages.runs import RUNS_PER_PAGE
+from sitegen.render.evidence import OUTLOOKS
+from sitegen.render.page import Page
 from sitegen.render.words import clip, day, label, when
+from sitegen.text.phrases import counted
 
 SEVERITY_SERIES = tuple(Series(severity, label(severity)) for severity in SEVERITIES)
 _MOVES = (
@@ -22,6 +21,7 @@ _MOVES = (
     Series("back", label("back")),
     *(Series(state, label(state), downward=True) for state in ("fixed", "gone", "accepted", "rejected")),
 )
+_OUTLOOKS = tuple(Series(outlook, label(outlook)) for outlook in OUTLOOKS)
 _VOLUME = (Series("whole", "Complete"), Series("partial", "In doubt"))
 _CATEGORIES_SHOWN = 15
 _NOT_WHOLE = "Incomplete or miscounted, so there may be more"
@@ -37,7 +37,10 @@ def pages(catalog: Catalog) -> Iterator[Page]:
         "undated_issues": trends.undated_issues,
         "per_run": run_chart("Findings per run", dated, lambda run: run.counts),
         "undated_chart": run_chart("Runs with no date", trends.undated_runs, lambda run: run.counts),
-        "open_issues": open_issues_chart(catalog),
+        "open_issues": period_chart(
+            catalog, "Open issues", "Open issues", SEVERITY_SERIES, lambda period: period.open_issues
+        ),
+        "outlooks": outlook_chart(catalog),
         "moves": period_chart(catalog, "New against closed", "Issues", _MOVES, lambda period: period.moves),
         "findings": period_chart(
             catalog, "Findings over time", "Findings", SEVERITY_SERIES, lambda period: period.findings
@@ -77,10 +80,9 @@ def run_chart(title: str, runs: Sequence[Run], counts: Callable[[Run], Mapping[A
     return column_chart(title, axis, "Findings", SEVERITY_SERIES, columns)
 
 
-def open_issues_chart(catalog: Catalog, height: int = 180) -> Chart:
-    return period_chart(
-        catalog, "Open issues", "Open issues", SEVERITY_SERIES, lambda period: period.open_issues, height
-    )
+def outlook_chart(catalog: Catalog, height: int = 180) -> Chart:
+    title = "What we know of the open issues"
+    return period_chart(catalog, title, "Open issues", _OUTLOOKS, lambda period: period.outlooks, height)
 
 
 def period_chart(
@@ -94,18 +96,18 @@ def period_chart(
     """A column for each period, which leads to its runs."""
     trends = catalog.trends
     columns = [
-        Column(p.label, f"{p.label} · {counted(len(p.runs), 'run')}", values(p), _runs_url(p.runs, catalog))
+        Column(p.label, f"{p.label} · {counted(len(p.runs), 'run')}", values(p), _runs_url(p))
         for p in trends.periods
     ]
     return column_chart(title, f"{trends.unit.capitalize()} (UTC)", y_name, series, columns, height)
 
 
-def _runs_url(runs: list[Run], catalog: Catalog) -> str | None:
-    if len(runs) < 2:
-        return runs[0].url if runs else None
-    days = [day(run.date) for run in runs]
-    page = page_url("runs/index.html", catalog.age[runs[-1].id] // RUNS_PER_PAGE + 1)
-    return f"{page}?from={min(days)}&to={max(days)}"
+def _runs_url(period: Period) -> str | None:
+    if len(period.runs) < 2:
+        return period.runs[0].url if period.runs else None
+    name_of = when if ":" in period.label else day
+    times = [name_of(run.date).replace(" ", "T") for run in period.runs]
+    return f"runs/index.html?from={min(times)}&to={max(times)}"
 
 
 def _categories(catalog: Catalog) -> list[tuple[str | None, Counter[Severity], int]]:

@@ -19,7 +19,7 @@ def test_rechecks_close_the_findings_that_they_name_and_no_others():
     closed = [
         (runs[issue.events[-1].run], findings[issue.id])
         for issue in history.issues
-        if not issue.is_open and runs[issue.events[-1].run].partial
+        if not issue.is_open and issue.events[-1].run and runs[issue.events[-1].run].partial
     ]
     assert Counter(run.review.split("-")[1] for run, _ in closed) == {"12": 16, "24": 4}
     for run, finding in closed:
@@ -30,6 +30,12 @@ def test_rechecks_close_the_findings_that_they_name_and_no_others():
             for entry in run.resolutions
             if entry.outcome == "fixed"
         ), finding.title
+
+
+def test_the_table_in_a_rechecks_summary_closes_the_findings_that_it_names():
+    issues = history_of("ultra-anima").issues
+    closing = [issue.evidence[issue.events[-1].evidence].ref for issue in issues if issue.state == "fixed"]
+    assert sum("task-20" in ref and "SUMMARY.md" in ref for ref in closing) == 12
 
 
 def test_labelled_pairs_are_linked_or_kept_apart():

@@ -105,6 +105,16 @@ def test_adding_a_run_changes_no_run_or_finding_id(history, added):
     assert ids(history).items() < ids([*history, added]).items()
 
 
+@given(HISTORIES, runs("added"))
+def test_a_run_later_than_all_others_changes_no_old_link(history, added):
+    def links(*ordered):
+        followed = follow(*ordered)
+        old = {item.id: item.issue for each in followed.runs[: len(history)] for item in each.findings}
+        return old, [link for issue in followed.issues for link in issue.links if link.finding in old]
+
+    assert links(*order_runs(history)) == links(*order_runs(history), added)
+
+
 @given(HISTORIES, runs("failed", verdict="incomplete"))
 def test_a_failed_run_closes_nothing(history, failed):
     for issue in follow(*order_runs(history), failed).issues:

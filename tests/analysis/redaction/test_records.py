@@ -2,9 +2,9 @@ import pytest
 
 from sitegen.analysis.redaction import redact
 from sitegen.collect.batch import Collection
-from sitegen.config import Settings
 from sitegen.model import Document, Report, Run, Snippet
 from sitegen.model.urls import document_url
+from sitegen.project.settings import Settings
 from tests.support import corpus_root, load, needs_corpus
 from tests.support.planting import TOKEN, filled
 from tests.support.records import finding, run

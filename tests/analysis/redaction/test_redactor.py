@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitegen.analysis.redaction import Redactor
-from sitegen.config import Settings
+from sitegen.project.settings import Settings
 
 # Made-up credentials are put together here, so that no scanner takes this file for a leak.
 BODY = "Zq7Lw2Xv9Tn4Rb6Yc1Km8Pd3Hs5Gf0Ja7Ue2"
@@ -24,6 +24,20 @@ TOKENS = [
 ]
 # Each has its secret between « and ».
 SECRETS = [
+    "- name: SMTP_PASSWORD\n  value: «swordfish»",
+    '{"name": "API_TOKEN", "value": "«a1b2c3d4»"}',
+    '<add key="ApiKey" value="«a1b2c3d4»" />',
+    f"| `STRIPE_API_KEY` | «{BODY}» |",
+    "| **Password** | `«hunter22»` | staging |",
+    "数据库密码：«hunter22»，请更换",
+    "**Пароль:** «hunter22».",
+    "Passwort: «hunter22»",
+    "Password：«hunter22»",
+    f'SIGNING_KEY = (\n    "«{BODY}»"\n)',
+    'const password =\n  "«swordfish»";',
+    rf"Found «github\_pat\_{BODY}» in a\_b",
+    r"In a\_b, DB\_PASSWORD=«hunter22» is set",
+    f"«{HEX}-us12»",
     "postgres://app:«hunter2»@db:5432/shop",
     "redis://:«p@ss»@cache",
     "amqp://app:«ab/cd»@queue",
@@ -219,3 +233,21 @@ def test_a_second_pass_changes_nothing_and_lines_hold(text):
     assert again.text(once) == once
     assert again.count == 0
     assert once.count("\n") == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| Expired token | SEC-012 | high |",
+        "| Default password | src/db2.py:31 |",
+        "| token | sha256 of the body |",
+        "- name: DB_PASSWORD\n  value: ${DB_PASSWORD}",
+        "- name: DB_PASSWORD\n  valueFrom:",
+        "- name: CACHE_KEY\n  value: orders",
+        "密码：未加密保存",
+        "Ключ: user_id",
+        'secret:\n  "name": 1',
+    ],
+)
+def test_what_only_stands_near_a_secrets_name_stays(text):
+    assert Redactor(Settings()).text(text) == text

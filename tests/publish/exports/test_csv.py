@@ -4,7 +4,9 @@ import io
 import pytest
 
 from sitegen.analysis.public import public_view
+from tests.support import cli, load, write
 from tests.support.exporting import analysed, exported
+from tests.support.publishing import add_review
 from tests.support.records import finding, run
 
 pytestmark = pytest.mark.usefixtures("repo")
@@ -50,3 +52,25 @@ def test_a_withheld_issue_keeps_its_row():
         "",
         "2026-03-01",
     )
+
+
+def test_a_row_has_the_reviewers_own_id_unless_it_is_withheld():
+    history = analysed(run("one", finding("Grave", stated_id="SEC-4"), finding("Mild", "low")))
+    assert [row["stated_id"] for row in rows(history)] == ["SEC-4", ""]
+    assert [row["stated_id"] for row in rows(public_view(history))] == ["", ""]
+
+
+@pytest.mark.parametrize("end", ["", "/", "/index.html"])
+def test_urls_are_whole_where_the_sites_address_is_set(repo, end):
+    add_review(repo)
+    (inside,) = (issue.url for issue in load().issues)
+    assert f",{inside}," in cli("export", "csv").stdout
+    write(repo, {"sitegen.toml": f"site.url = 'https://acme.example/shop{end}'"})
+    assert f",https://acme.example/shop/{inside}," in cli("export", "csv").stdout
+
+
+@pytest.mark.parametrize("url", ["acme.example/shop", "javascript:alert(1)", "https://acme.example/?a", ""])
+def test_an_address_that_pages_cannot_follow_is_refused(repo, url):
+    write(add_review(repo), {"sitegen.toml": f"site.url = '{url}'"})
+    result = cli("export", "csv")
+    assert result.exit_code == 2 and "write the site's address like" in result.stderr

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from sitegen.analysis.public import public_view
 from sitegen.model import Diagnostic
-from sitegen.publish.exports.comment_text import prose
+from sitegen.publish.exports.markdown import prose
 from tests.support.exporting import analysed, exported
 from tests.support.records import finding, run
 
@@ -32,17 +32,20 @@ def test_a_reviewers_words_stay_text_and_fire_nothing(text):
     assert re.sub(r"[\s`\u200b]", "", shown) == re.sub(r"[\s`]", "", f"a{text}b")
 
 
-def test_the_summary_leads_with_the_gate_and_the_newest_run():
+def test_the_summary_leads_with_the_ship_answer_and_the_newest_run():
     stays = finding("Totals ignore `discount`", path="src/cart.py", line=3)
     mended = finding("Stock goes negative", "medium", path="src/stock.py", line=9)
     text = exported(
         "markdown",
         analysed(
-            run("side", finding("Unclear name", "info", status="contested"), review="side"),
-            run("one", stays, mended),
+            run(
+                "side", finding("Unclear name", "info", status="contested"), review="side", date="2026-01-01"
+            ),
+            run("one", stays, mended, date="2026-02-01"),
             run("two", stays, mended.model_copy(update={"status": "fixed"}), date="2026-03-01"),
         ),
     )
+    assert text.startswith("## Code review: shop\n\n**Can we ship? No.**\n\n- 1 high issue")
     assert "**The newest run is blocked by the gate.**\n\n- 1 high finding" in text
     assert "previous run: 1 unchanged, 1 fixed." in text
     assert "| Open issues after 3 runs | 0 | 1 | 0 | 0 | 1 | 2 |" in text
@@ -57,7 +60,7 @@ def test_it_fits_in_a_comment_however_much_there_is():
 
     text = exported("markdown", analysed(run("a", *many("a"), review="a"), run("&" * 900, *many("b"))))
     assert len(text.encode()) < 65_536
-    assert "- and 180 more" in text
+    assert "- and 380 more" in text
 
 
 def test_a_broken_run_does_not_look_clean():

@@ -5,7 +5,7 @@ import pytest
 from sitegen.analysis.public import public_view
 from sitegen.model import Diagnostic, Location
 from sitegen.publish.exports import sarif
-from tests.support import load, write
+from tests.support import commit_all, load, write
 from tests.support.exporting import analysed, exported
 from tests.support.records import finding, run
 
@@ -46,7 +46,7 @@ def test_open_issues_have_all_that_code_scanning_shows():
     assert place(grave["locations"][0]) == ("src/db.py", {"startLine": 1})
     assert place(mild["locations"][0]) == ("src/a%20b.py", {"startLine": 4})
     assert mild["message"]["text"] == "Slow query\n\nSuggested fix: Add an index."
-    assert mild["partialFingerprints"] == {"sitegenIssue/v1": history.issues[0].id}
+    assert mild["partialFingerprints"]["sitegenIssue/v1"] == history.issues[0].id
 
 
 @pytest.mark.parametrize(
@@ -93,3 +93,44 @@ def test_our_own_reader_reads_it_back(repo):
     history = analysed(run("one", finding("Slow query", "high", path="a.py", line=4)))
     write(repo, {"docs/reviews/out.sarif": exported("sarif", history)})
     assert [(issue.severity, issue.path, issue.line) for issue in load().issues] == [("high", "a.py", 4)]
+
+
+def fingerprints(*findings):
+    results = sarif_run(analysed(run("one", *findings)))["results"]
+    return [item["partialFingerprints"]["primaryLocationLineHash"] for item in results]
+
+
+def test_the_fingerprint_follows_the_line_and_not_its_number_or_indentation(repo):
+    write(repo, {"a.py": "pay(order)\n"})
+    before = fingerprints(finding("Pays twice", path="a.py", line=1))
+    write(repo, {"a.py": "if order:\r\n\tpay( order )\r\n"})
+    assert fingerprints(finding("Charges again", path="a.py", line=2)) == before
+    assert fingerprints(finding("Pays twice", path="a.py", line=1)) != before
+
+
+def test_the_fingerprint_of_an_empty_file_is_the_one_that_github_computes(repo):
+    write(repo, {"a.py": ""})
+    assert fingerprints(finding("Empty", path="a.py")) == ["c129715d7a2bc9a3:1"]
+
+
+def test_issues_on_one_line_or_in_no_file_have_fingerprints_of_their_own(repo):
+    write(repo, {"a.py": "pay(order)\n"})
+    places = {"Pays twice": "a.py", "Ignores the currency": "a.py", "Slow": "gone.py", "Vague": None}
+    assert len(set(fingerprints(*(finding(title, path=path, line=1) for title, path in places.items())))) == 4
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        ("src/a.py", "shop/src/a.py"),
+        ("shop/src/a.py", "shop/src/a.py"),
+        ("/ci/src/a.py", "shop/src/a.py"),
+        ("../lib/b.py", "lib/b.py"),
+        ("lib/b.py", "lib/b.py"),
+        ("src/gone.py", "shop/src/gone.py"),
+        (None, "shop/docs/reviews/report.json"),
+    ],
+)
+def test_paths_start_at_the_top_of_the_repository(repo, path, uri):
+    commit_all(write(repo.parent, {"shop/src/a.py": "", "lib/b.py": ""}))
+    assert place(result(finding("Slow", path=path))["locations"][0])[0] == uri

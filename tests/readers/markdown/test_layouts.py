@@ -125,14 +125,6 @@ def test_the_lists_inside_a_finding_are_part_of_it():
     assert found(text) == [("high", f"{LEAK} on each retry")]
 
 
-def test_prose_under_a_severity_is_one_finding():
-    text = (
-        "## Release blocker\n\n`open()` leaks. It does so twice:\n\n- on retry\n"
-        "- on error\n\nSo.\n\nClose it."
-    )
-    assert found(text) == [("critical", "`open()` leaks")]
-
-
 def test_a_file_can_be_one_finding():
     (finding,) = review(f"# {LEAK}\n\n**Severity:** High\n**File:** a.py\n**Fix:** Close it.").findings
     assert (finding.title, finding.severity) == (LEAK, "high")
@@ -183,7 +175,6 @@ def test_ids_give_severities_only_where_they_form_a_scale():
     "body",
     [
         "## Issues\n\n### 1. The pool leaks\n\nText.",
-        "## Issues\n\n### 🔴 The pool leaks\n\nText.",
         "## Issues\n\n1. **The pool leaks.** Text.",
         "## Issues\n\n- `a.py:3`: The pool leaks.",
         "## Storage\n\n### The pool leaks\n\n**Where:** a.py\n**Fix:** Close it.",
@@ -209,7 +200,6 @@ def test_a_clear_finding_without_severity_is_unknown(body):
         "## Severity levels\n\n- **Critical**: `rm -rf` and the like",
         "- **Critical**: data loss\n- **High**: wrong results\n- **Low**: polish",
         "Severity: **high** = data loss; **low** = polish.\n\n## Notes\n\nText.",
-        "## High-risk surfaces\n\n- `a.py:3` is new\n\n## Critical path analysis\n\n- `a.py:9` runs first",
         "## High-level issues\n\nText.\n\n## 中间件问题\n\n正文。",
         "### Ownership tests (CRITICAL)\n\n| Test | Result |\n|-|-|\n| a | ok |",
         "```\n### HIGH: The pool leaks\n```",

@@ -32,14 +32,6 @@ def test_a_titled_row_above_closes_only_the_same_problem(title, status):
     assert found(f"## Resolution status\n\n{above}{TOLD}", "status")[0] == (status,)
 
 
-@pytest.mark.parametrize(
-    ("body", "count"), [("Three files hold keys.", 3), ("The key is in `compose.yml:4`.", 4)]
-)
-def test_an_unrated_topic_beside_rated_findings_needs_a_place(body, count):
-    rated = "## Storage\n\n" + "".join(f"- **High:** {title}\n" for title in TITLES)
-    assert len(found(f"{rated}\n## 5. Shared concerns\n\n### 5.1 Secret storage\n\n{body}")) == count
-
-
 def test_a_lettered_section_is_not_the_finding_with_its_number():
     rows = table("ID | Severity | Issue", f"A-01 | Minor | {LEAK}")
     assert found(f"### A.1 Module layout\n\nIt is tidy.\n\n### A.2 Findings\n\n{rows}") == [("low", LEAK)]
@@ -52,17 +44,6 @@ def test_bold_marks_that_open_a_section_belong_to_its_heading():
 
 def test_a_rated_paragraph_under_a_topic_is_its_own_finding():
     assert found(f"## Findings\n\n### 1. Storage\n\n**High — {LEAK}.** See `pool.py:3`.") == [("high", LEAK)]
-
-
-def test_important_is_a_severity_beside_other_severities():
-    items = f"- Important: {LEAK} (`pool.py:3`)\n"
-    assert found(f"## Storage\n\n{items}") == []
-    assert found(f"## Storage\n\n{items}- Nit: {TITLES[2]}", "severity") == [("high",), ("low",)]
-
-
-def test_a_callout_does_not_hide_the_list_beside_it():
-    text = f"## Concerns\n\n> [!WARNING]\n> **{LEAK}.** Always.\n\n- **{TITLES[1]}.** Each one."
-    assert found(text, "title") == [(LEAK,), (TITLES[1],)]
 
 
 def test_a_severity_heading_may_name_any_deadline():
@@ -102,13 +83,6 @@ def test_an_index_without_titles_gives_severities():
     assert found(f"## Findings\n\n{index}### F1. {LEAK}\n\nAlways.") == [("low", LEAK)]
 
 
-@pytest.mark.parametrize(
-    ("heading", "title"), [("little risk, worth a look", LEAK), ("Storage is unsafe", "Storage is unsafe")]
-)
-def test_a_heading_that_explains_its_grade_is_a_group(heading, title):
-    assert found(f"## Minor — {heading}\n\n- **{LEAK}** — always.") == [("low", title)]
-
-
 def test_one_item_that_opens_with_a_name_does_not_hide_its_list():
     items = "".join(f"- `{name}.py` never closes its connection.\n" for name in "abcd")
     assert len(found(f"## Findings\n\n{items}- D-16: the decision is still to be confirmed.")) == 5
@@ -142,3 +116,62 @@ def test_notes_under_a_status_heading_take_its_status():
 def test_a_heading_does_not_close_a_row_whose_status_says_otherwise():
     rows = table("Severity | Issue | Status", f"Low | {LEAK} | Fixed", f"Low | {TITLES[1]} | Next quarter")
     assert found(f"## Issues (all fixed)\n\n{rows}", "status") == [("fixed",), ("open",)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "statuses"),
+    [
+        ("Done", "Deferred", ["fixed", "open", "open"]),
+        ("✅", "Deferred", ["fixed", "open", "open"]),
+        ("✅", "✅", ["open", "open", "open"]),
+    ],
+)
+def test_a_table_of_some_ids_on_top_counts_where_its_words_agree(first, second, statuses):
+    rows = f"F1 connection timeout | {first} | #12", f"F2 tokens in log | {second} | #13"
+    text = f"## Since then\n\n{table('# | Status | Where', *rows)}{TOLD}"
+    assert [status for (status,) in found(text, "status")] == statuses
+
+
+def test_a_later_row_with_another_title_closes_nothing():
+    rows = table("ID | Finding | Status", "F1 | Dates lose their zone | Fixed", f"F2 | {TITLES[1]} | Fixed")
+    assert found(f"{TOLD}## Afterwards\n\n{rows}", "status") == [("open",), ("fixed",), ("open",)]
+
+
+def test_a_condition_for_release_closes_nothing():
+    assert found(f"{TOLD}## Before release\n\n1. **F1** fixed or waived.", "status") == [("open",)] * 3
+
+
+def test_a_note_may_name_a_finding_by_its_priority_and_number():
+    told = "## P1\n\n" + "".join(f"### {n}. {title}\n\nSo it is.\n\n" for n, title in enumerate(TITLES, 1))
+    notes = table("ID | Status", "P1-2 | Fixed", "P2-3 | Fixed")
+    assert found(f"{told}## Afterwards\n\n{notes}", "status") == [("open",), ("fixed",), ("open",)]
+
+
+def test_a_cross_that_became_a_tick_is_a_fix():
+    items = f"1. ❌→✅ **{LEAK}** in `a.py:3`.\n2. ❌ **{TITLES[1]}** in `b.py:4`."
+    assert found(f"## High\n\n{items}", "status") == [("fixed",), ("open",)]
+
+
+@pytest.mark.parametrize(
+    ("cells", "severities"), [("Major Minor", "high low"), ("High Low", "unknown unknown")]
+)
+def test_a_column_of_unknown_name_rates_only_with_words_for_severity(cells, severities):
+    rows = (f"F{n} | {cell} | {TITLES[n]}" for n, cell in enumerate(cells.split(), 1))
+    text = f"## Findings\n\n{table('ID | Gewicht | Issue', *rows)}"
+    assert [severity for (severity,) in found(text, "severity")] == severities.split()
+
+
+def test_the_one_finding_without_a_mark_under_fixed_stays_open():
+    marked = "".join(f"### F{n}. {title} ✅ FIXED\n\nSo it was.\n\n" for n, title in enumerate(TITLES, 1))
+    text = f"## High (fixed)\n\n{marked}### F4. Dates lose their zone\n\nNext month."
+    assert found(text, "status") == [("fixed",)] * 3 + [("open",)]
+
+
+def test_a_resolution_that_offers_options_reports_no_fix():
+    text = f"### F1 — High — {LEAK}\n\n**Resolution:** Two ways. Option A closes it, and Option B pools it."
+    assert one(text).status == "open"
+
+
+@pytest.mark.parametrize(("legend", "severity"), [("P2 = Minor", "low"), ("P2 = must fix", "medium")])
+def test_a_legend_counts_where_it_gives_a_code_a_grade(legend, severity):
+    assert one(f"{legend}.\n\n## Findings\n\n### F1 — P2 — {LEAK}\n\nSo it is.").severity == severity

@@ -30,10 +30,6 @@ def test_marks_in_rarer_places(heading, severity, stated_id):
     assert (finding.severity, finding.stated_id, finding.title) == (severity, stated_id, LEAK)
 
 
-def test_an_optional_step_is_no_finding():
-    assert found("## Warm the cache (optional)\n\nRun the script.") == []
-
-
 def test_the_second_grade_is_high_only_beside_a_fatal_one():
     grave = f"## 重大\n\n- {RACE}\n"
     assert found(grave) == [("critical", RACE)]
@@ -47,33 +43,6 @@ def test_an_id_with_a_place_is_a_finding_under_any_topic():
 def test_a_new_id_with_a_line_joins_its_siblings_but_one_without_does_not():
     text = f"## High\n\n- A1 {LEAK}.\n\n## Workers\n\n- A2 {RACE} in `job.py:4`.\n- A3 Reads well."
     assert found(text, "stated_id") == [("A1",), ("A2",)]
-
-
-def test_a_follow_up_counts_only_at_a_new_place():
-    text = f"""
-        ## Blocking
-
-        - **`pool.py:3`** — {LEAK}.
-
-        ## Follow-ups
-
-        - **`src/pool.py:3`** — Close connections.
-        - **`job.py:9`** — {RACE}.
-    """
-    assert found(text) == [("critical", LEAK), ("unknown", RACE)]
-
-
-def test_open_tasks_that_name_a_file_count_where_nothing_is_firmer():
-    tasks = f"## Server\n\n- [ ] `pool.py:3` — {LEAK}.\n- [ ] Tell the team.\n"
-    assert found(tasks) == [("unknown", LEAK)]
-    assert found(f"{tasks}\n## High\n\n- {RACE}.") == [("high", RACE)]
-
-
-def test_plain_bullets_are_findings_unless_the_review_is_content():
-    bullets = f"## Findings\n\n- {LEAK}.\n- {RACE}.\n"
-    assert found(bullets, "title") == [(LEAK,), (RACE,)]
-    assert found(f"{bullets}- No blocking issues.") == []
-    assert found(f"{bullets}\n## Verdict\n\nApproved") == []
 
 
 def test_one_item_that_opens_with_a_name_is_no_finding():

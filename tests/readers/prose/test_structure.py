@@ -1,6 +1,6 @@
 import pytest
 
-from sitegen.collect.artifact import Unreadable
+from sitegen.collect.files import Unreadable
 from sitegen.model import Location
 from sitegen.readers.prose import blocks, fields_in, parse_outline, snippets_in
 
@@ -22,6 +22,17 @@ def test_sections_nest_and_know_their_lines():
 
 def test_a_rule_at_the_top_is_no_front_matter():
     assert parse_outline("---\nSome words\n\n---\n").front_matter == ""
+
+
+def test_a_heading_between_rules_is_no_front_matter():
+    outline = parse_outline("---\n# Review\n\nSome words\n\n---\n")
+    assert (outline.front_matter, outline.top.children[0].title) == ("", "Review")
+
+
+def test_comments_may_stand_before_the_first_key_of_front_matter():
+    outline = parse_outline("\n---\n\n# Written by a script\ndate: 2026-03-31\n---\n# Review")
+    assert outline.front_matter.endswith("date: 2026-03-31")
+    assert [(section.title, section.line) for section in outline.top.children] == [("Review", 7)]
 
 
 def test_lists_and_tables_keep_their_parts():

@@ -1,8 +1,9 @@
 import pytest
 
-from sitegen.readers.prose import ReviewName, first_sentence, fold, locations_in, plain, review_from_name
+from sitegen.readers.prose import ReviewName, first_sentence, locations_in, plain, review_from_name
 from sitegen.readers.prose.inline import MAX_TITLE_LENGTH
 from sitegen.readers.prose.locations import leading_location
+from sitegen.text.likeness import fold
 
 
 @pytest.mark.parametrize(

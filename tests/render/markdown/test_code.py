@@ -1,8 +1,7 @@
 import pytest
 
 from sitegen.render.markdown import highlight, render_text
-from sitegen.render.markdown.code import MAX_CODE, MAX_COLOURED, MAX_LINE
-from sitegen.render.markdown.languages import LEXERS
+from sitegen.render.markdown.code import LEXERS, MAX_CODE, MAX_COLOURED, MAX_LINE
 
 KEYWORD = '<span class="k">return</span>'
 

@@ -7,13 +7,16 @@ import pytest
 from markdown_it import MarkdownIt
 
 from sitegen.model.markdown_cost import too_costly
+from sitegen.readers.prose.blocks import parse_outline
 from sitegen.render.markdown import render_document
-from sitegen.render.markdown.front_matter import split_front_matter
+from sitegen.text.front_matter import split_front_matter
 from tests.support import CORPUS, needs_corpus
 
 pytestmark = needs_corpus
 BLOCK = re.compile(r"<(/?(?:h[1-6]|ul|ol|li|table|tr|th|td|pre|blockquote|p|hr))\b")
 SPAN = re.compile(r"<(/?(?:strong|em|code))\b")
+# The HTML in these files that GitHub shows no word for.
+UNSEEN = re.compile(r"^<!--.*-->$|<br>", re.MULTILINE)
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +33,8 @@ def ours(texts):
 
 def share_alike(texts, ours, view):
     yardstick = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    alike = [view(own) == view(yardstick.render(text)) for text, own in zip(texts, ours, strict=True)]
+    shown = (yardstick.render(UNSEEN.sub("", text)) for text in texts)
+    alike = [view(own) == view(html) for html, own in zip(shown, ours, strict=True)]
     return sum(alike) / len(alike)
 
 
@@ -49,3 +53,17 @@ def test_emphasis_and_words_are_as_on_github(texts, ours):
 def test_no_real_document_is_too_costly(texts, ours):
     assert not any(map(too_costly, texts))
     assert not any("sg-plain" in html for html in ours)
+
+
+def test_each_heading_item_and_row_that_the_reader_saw_is_one_on_the_page(texts):
+    tags = {"heading": r"h\d[^>]*><span", "item": "li[^>]*", "row": "tr"}
+    for text in texts:
+        seen = (block for top in parse_outline(text).top.all_blocks() for block in top.walk())
+        # Reversed, so that the outermost block of a line stays.
+        kinds = {block.line: block.kind for block in reversed([one for one in seen if one.kind != "list"])}
+        kinds = {line: kind for line, kind in kinds.items() if kind in ("heading", "item", "row")}
+        html = str(render_document(text, prefix="", shift=0, marks=kinds).html)
+        shown = {
+            int(line): kind for kind, tag in tags.items() for line in re.findall(f'<{tag} id="L(\\d+)"', html)
+        }
+        assert shown == kinds

@@ -1,7 +1,7 @@
 import pytest
 
 from sitegen.model.markdown_cost import too_costly
-from sitegen.render.markdown import converter, grammar, heading_anchors, render_document, render_text
+from sitegen.render.markdown import blocks, heading_anchors, render_document, render_text, spans
 
 HOSTILE = {
     "open links": "[a](" * 8000,
@@ -10,6 +10,8 @@ HOSTILE = {
     "emphasis": "*a " * 900 + "a* " * 900,
     "shallower emphasis": "*a " * 120 + "a* " * 120,
     "rows of no table": "|*a*\n" * 3000,
+    "tags": "<b>" * 3000 + "</b>" * 3000,
+    "comments": "<!--\n" * 2000 + "--> a",
     "folds": "<details>\n" * 200 + "</details>",
 }
 
@@ -30,7 +32,7 @@ def test_a_hostile_text_is_shown_as_it_is_and_spoils_no_other(name):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(grammar, "_MAX_STEPS"), (grammar, "_MAX_TOKENS"), (converter, "MAX_MARKS")]
+    ("module", "limit"), [(blocks, "_MAX_STEPS"), (blocks, "_MAX_TOKENS"), (spans, "MAX_MARKS")]
 )
 def test_work_is_bounded_where_the_cheap_guard_sees_nothing(monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 10)

@@ -34,7 +34,7 @@ def test_local_links_and_images_work_only_where_they_are_known():
     assert list(local_targets(text)) == ["a\\_b.md#x", "b.md", "c d.png", "e.png", "f.md", "é.md"]
     links = {"a\\_b.md#x": "../a.html#x", "c d.png": "../c.png", "f.md": "../f.html", "é.md": "../g.html"}
     assert str(render(text, links=links).html).replace(' rel="noopener noreferrer"', "") == (
-        '<p><a href="../a.html#x">a</a> b <img src="../c.png" alt="c d.png"> e '
+        '<p><a href="../a.html#x">a</a> b <img alt="c d.png" src="../c.png"> e '
         '<a href="../f.html">f</a> <a href="../g.html">g</a></p>'
     )
 
@@ -92,12 +92,13 @@ def test_rules_around_prose_are_no_front_matter():
     [
         (
             "<details>\n<summary><b>Logs</b></summary>\n\na\n</details>\nb",
-            '<details open=""><summary>Logs</summary><p>a</p></details><p>b</p>',
+            '<details open=""><summary><strong>Logs</strong></summary><p>a</p></details><p>b</p>',
         ),
         (
             "> <details>\n> a\n\n</details>\nb",
             '<blockquote><details open=""><p>a</p></details></blockquote><p>b</p>',
         ),
+        ('<div align="center">\na\n</div>\n\n</div>', "<p>a</p><p>&lt;/div&gt;</p>"),
         (
             "<details> is a tag, as is\n<b></details>",
             "<p>&lt;details&gt; is a tag, as is\n&lt;b&gt;&lt;/details&gt;</p>",
@@ -106,3 +107,33 @@ def test_rules_around_prose_are_no_front_matter():
 )
 def test_a_fold_on_its_own_lines_folds(text, html):
     assert render(text).html == html
+
+
+def test_footnotes_are_numbered_by_first_use_and_lead_both_ways():
+    text = "[^b]: Two[^c]\n[^a]: One\nlazy\n\n    More\n\n"
+    text += "x[^a] y[^b] z[^a] `[^d]`\n\n[^c]: Three\n[^d]: Four[^a]"
+    html = render(text, marks=[1]).html
+    assert html.striptags() == "x[1] y[2] z[1] [^d]One lazyMore↩Two[3]↩Three↩Four[^a]"
+    ids = re.findall(r'id="([^"]+)"', html)
+    assert len(ids) == len(set(ids))
+    assert {*re.findall(r'href="#([^"]+)"', html)} == {*ids} - {"r-L1"}
+
+
+def test_a_named_place_can_be_linked_to():
+    text = '## <a id="F1"></a> Leak\n\n[a](#f1) <a name="leak"></a>'
+    assert heading_anchors(text) == {"leak", "f1"}
+    assert 'href="#r-f1"' in render(text).html
+
+
+def test_a_finding_that_names_a_fold_is_marked_there():
+    html = render("a\n\n<details><summary>Leak</summary>\n\nb\n</details>", marks=[3]).html
+    assert '<details open="" id="r-L3"><summary>Leak' in html
+
+
+def test_a_no_break_space_after_a_mark_opens_the_block_that_the_reader_saw():
+    assert render("##\xa0A\n1.\xa0b\xa0c").html == '<h2 id="r-a">A</h2><ol><li>b&nbsp;c</li></ol>'
+
+
+def test_a_heading_keeps_its_words_alone():
+    (heading,) = render('# [a](https://x.io "b > c") d[^1]\n\n[^1]: e').headings
+    assert heading == Heading(1, "a d", "r-a-d")

@@ -4,10 +4,8 @@ from random import Random
 
 from markdown_it import MarkdownIt
 
-from sitegen.render.markdown import converter
-from sitegen.render.markdown.grammar import tokenize
-from sitegen.render.markdown.simple import simple_blocks, simple_spans
-from sitegen.render.markdown.text import convert_text
+from sitegen.render.markdown import blocks, spans
+from sitegen.render.markdown.document import Passage
 
 WORDS = [
     "a",
@@ -29,7 +27,20 @@ WORDS = [
 MARKS = [
     *'`*_~[]()<>&\\-#|=@:.,!?"：\t\xa0\u3000',
     *("**", "__", "``", "```", "~~", "  ", "\n    ", "- ", "1. ", "> ", "# ", "---", "\n|-|\n", "[a](b)"),
-    *("&amp;", "<br>", "http://x.io", "www.x.io", "x@y.z"),
+    *(
+        "&amp;",
+        "<br>",
+        "<Br>",
+        "<b>",
+        "</b>",
+        "<!--",
+        "-->",
+        "<img src=a>",
+        "[^1]",
+        "http://x.io",
+        "www.x.io",
+        "x@y.z",
+    ),
 ]
 LINES = [
     "",
@@ -51,38 +62,32 @@ LINES = [
 OPENERS = ["", "", "", " ", "  ", "    ", "\t", "- ", "* ", "+ ", "1. ", "> ", ">"]
 
 
-def prose(count):
+def prose(count, more=()):
     random = Random(1)
-    pieces = WORDS * 8 + MARKS
+    pieces = [*WORDS * 8, *MARKS, *more]
     return ["".join(random.choices(pieces, k=random.randint(1, 8))) for _ in range(count)]
 
 
-def test_simple_paragraphs_equal_the_converters(monkeypatch):
-    monkeypatch.setattr(converter, "simple_spans", lambda text: None)
-    taken = {text: html for text in prose(8000) if (html := simple_blocks(text))}
-    assert len(taken) > 1000
-    assert [text for text, html in taken.items() if convert_text(text) != html] == []
+def render(text):
+    return Passage({}).render(text)
 
 
-def test_simple_fences_and_lists_equal_the_converters(monkeypatch):
-    monkeypatch.setattr(converter, "simple_spans", lambda text: None)
+def test_words_put_into_a_shape_equal_the_whole_paragraph_rendered(monkeypatch):
+    texts = prose(4000, more=["*", "**", "~~", "X", "%s", "。"] * 4)
+    quick = {text: render(text) for text in texts}
+    assert spans._template.cache_info().currsize > 500
+    monkeypatch.setattr(spans.Spans, "_by_shape", lambda self, text: None)
+    assert [text for text, html in quick.items() if render(text) != html] == []
+
+
+def test_paragraphs_found_without_the_parser_equal_its_own(monkeypatch):
     random = Random(1)
-    usual = ["", "a", "- a", "- **b:** `x`", "```py\n\tx = '<'\n\n```", "```\n\n- `a`\xa0\n```"]
-    odd = [opener + line for opener in OPENERS for line in LINES] + ["- [x] a", "````", "```\n```", "``` "]
-    lines = usual * 60 + odd + prose(100) + [f"- {text}" for text in prose(100)]
-    texts = ("\n".join(random.choices(lines, k=random.randint(1, 6))) for _ in range(8000))
-    taken = {text: html for text in texts if (html := simple_blocks(text))}
-    assert sum("<ul>" in html and "<pre>" in html for html in taken.values()) > 100
-    assert [text for text, html in taken.items() if convert_text(text) != html] == []
-
-
-def test_simple_spans_equal_python_markdowns_in_every_block(monkeypatch):
-    frames = ("- {}", "# {}", "|a|\n|-|\n|{}|")
-    texts = [frames[n % 3].format(text) for n, text in enumerate(prose(3000)) if simple_spans(text)]
-    quick = {text: convert_text(text) for text in texts}
-    monkeypatch.setattr(converter, "simple_spans", lambda text: None)
+    lines = LINES + prose(300) + ["[a]: b", "[a]", "[^1]: a", "#1", "*a", "~a", "1.a"] * 3
+    texts = prose(3000) + ["\n".join(random.choices(lines, k=3)) for _ in range(3000)]
+    quick = {text: render(text) for text in texts if blocks.only_paragraphs(text)}
     assert len(quick) > 1000
-    assert [text for text, html in quick.items() if convert_text(text) != html] == []
+    monkeypatch.setattr(blocks, "only_paragraphs", lambda text: None)
+    assert [text for text, html in quick.items() if render(text) != html] == []
 
 
 def test_choosing_rules_by_first_character_finds_the_same_blocks():
@@ -90,7 +95,7 @@ def test_choosing_rules_by_first_character_finds_the_same_blocks():
     random = Random(1)
     for _ in range(1500):
         text = "\n".join("".join(random.choices(OPENERS, k=2)) + line for line in random.choices(LINES, k=5))
-        ours, theirs = tokenize(text, folds=False)[0], stock.parse(text)
+        ours, theirs = blocks.parse(text, is_file=False)[0], stock.parse(text)
         assert [(t.type, t.map, t.content) for t in ours] == [(t.type, t.map, t.content) for t in theirs], (
             text
         )

@@ -1,0 +1,1 @@
+"""Where the jobs of reading and rendering are remembered and run."""

@@ -1,1 +1,0 @@
-"""What `sitegen init` needs to put a project's reviews on GitHub."""

@@ -1,0 +1,1 @@
+"""What every stage does with plain text: decoding it, comparing it, and wording counts."""

@@ -1,0 +1,1 @@
+"""Asks the user's own coding agent what we cannot tell, checks its answers, and stores them."""
