@@ -32,8 +32,14 @@ MODELS: dict[str, type[BaseModel]] = {
     **refactorstack.SCHEMAS,
 }
 
+# Programs refer to a part by the name that it had in a release, so a renamed class keeps its name here.
+_RELEASED_NAMES = {"Ruling": "Entry", "MergedRuling": "MergedEntry", "DecisionEntry": "Entry"}
+
 
 class _Generator(GenerateJsonSchema):
+    def normalize_name(self, name: str) -> str:
+        return super().normalize_name(_RELEASED_NAMES.get(name, name))
+
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False  # It would only repeat the key.
 

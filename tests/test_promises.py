@@ -1,6 +1,7 @@
 """Holds what sitegen offers to the list of what it has promised, so that neither changes by accident."""
 
 import inspect
+import json
 import re
 from typing import get_args
 
@@ -12,6 +13,7 @@ import sitegen
 from sitegen.analysis.triage.file import TriageFile
 from sitegen.cli import COMMANDS
 from sitegen.cli import sitegen as program
+from sitegen.json_schemas import SUFFIX, schema_files
 from sitegen.mkdocs_plugin import SitegenConfig
 from sitegen.model.diagnostic import DiagnosticCode
 from sitegen.project.settings import Settings
@@ -69,6 +71,13 @@ def diagnostic_codes():
     yield "diagnostic codes", get_args(DiagnosticCode)
 
 
+def schemas():
+    for name, text in schema_files().items():
+        stem = name.removesuffix(SUFFIX)
+        yield "schemas", [stem]
+        yield f"schema {stem}", json.loads(text).get("$defs", ())
+
+
 def pages(folder):
     """One of each kind, with the id or slug that it has in the example."""
     history = sitegen.build(EXAMPLE, folder)
@@ -80,7 +89,7 @@ def pages(folder):
 
 def offered(folder):
     parts = (python_names(), command_line(), files_that_people_write(), diagnostic_codes(), pages(folder))
-    return {(subject, name) for part in parts for subject, names in part for name in names}
+    return {(subject, name) for part in (*parts, schemas()) for subject, names in part for name in names}
 
 
 def promised():
