@@ -191,6 +191,14 @@ def test_a_review_that_miscounts_is_not_called_unfinished(site_of):
     home = Html(site / "index.html").text
     assert "3 runs may be the newest" in home
     assert "1 never rechecked" in home
+    assert "2 of 3 runs complete" in home
+    assert "1 run whose own totals differ" in home
+
+
+@pytest.mark.parametrize("description", ["", "The pool runs dry."])
+def test_a_step_labels_its_fix_with_or_without_a_problem_text(site_of, description):
+    site = site_of(run("a", finding("Leak", description=description, suggestion="Close it.")))
+    assert re.search(rf"{description}\s*What to do\s*Close it", Html(site / "plan/index.html").text)
 
 
 def test_an_issue_opens_once_whatever_review_reports_it_again():
