@@ -3,6 +3,7 @@
 import os
 import secrets
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -18,16 +19,19 @@ from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Link, Navigation
 
+from sitegen.analysis.freshness import are_unchanged
 from sitegen.errors import ConfigError, InputError, SitegenError
 from sitegen.model import Document, History, Run
 from sitegen.pipeline import load_history
 from sitegen.project import DEFAULT_ROOTS, Project, find_project_folder, open_project, require_runs
+from sitegen.project.inputs import Inputs, noting
 from sitegen.publish.files import own_files
 from sitegen.publish.folder import is_site_path, read_manifest, write_site
 from sitegen.publish.serve import (
     RELOAD_SCRIPT,
     STATE_SCRIPT,
     GonePages,
+    pause_after,
     reload_script,
     reloading,
     stamp,
@@ -36,7 +40,6 @@ from sitegen.publish.serve import (
 from sitegen.render import render_site
 
 _HOME = "index.html"
-_PAUSE_SECONDS = 0.5
 
 log = get_plugin_logger("sitegen")
 
@@ -55,6 +58,7 @@ class SitegenPlugin(BasePlugin[SitegenConfig]):  # type: ignore[no-untyped-call]
 
     def __init__(self) -> None:
         self._gone: GonePages | None = None  # Only while serving.
+        self._noted = Inputs()
         self._stopped = threading.Event()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
@@ -76,7 +80,9 @@ class SitegenPlugin(BasePlugin[SitegenConfig]):  # type: ignore[no-untyped-call]
             self._project = _open_project(self.config.roots, config)
             raw = _take_raw_files(files, self._project)
             self._refuse_clashes(files)
-            history = load_history(self._project, public=self.config.public)
+            with noting() as noted:
+                history = load_history(self._project, public=self.config.public)
+            self._noted = noted
             if self._report(history):
                 self._add_site(history, files, config)
                 self._redirect_reports(raw, history, files, config)
@@ -101,7 +107,7 @@ class SitegenPlugin(BasePlugin[SitegenConfig]):  # type: ignore[no-untyped-call]
         for root in self._project.roots:
             if root.folder.exists():
                 server.watch(str(root.folder))
-        # MkDocs cannot watch a file that is yet to be written, so a folder of ours changes along with those.
+        # MkDocs cannot watch git or a file that is yet to be written, so a folder of ours changes with those.
         signal = TemporaryDirectory(prefix="sitegen-", ignore_cleanup_errors=True)
         server.watch(signal.name)
         threading.Thread(target=self._pass_on_changes, args=(signal, self._stamps()), daemon=True).start()
@@ -111,11 +117,15 @@ class SitegenPlugin(BasePlugin[SitegenConfig]):  # type: ignore[no-untyped-call]
         return [stamp(str(file)) for file in own_files(self._project)]
 
     def _pass_on_changes(self, signal: "TemporaryDirectory[str]", seen: object) -> None:
+        outdated, pause = None, pause_after(0)
         with signal:
-            while not self._stopped.wait(_PAUSE_SECONDS):
-                if (now := self._stamps()) != seen:
-                    seen = now
-                    Path(signal.name, "changed").write_text(str(now))
+            while not self._stopped.wait(pause):
+                started, now, noted = time.monotonic(), self._stamps(), self._noted
+                # Each analysis is reported once, as it stays the last until the next build is done.
+                if now != seen or (noted is not outdated and not are_unchanged(noted)):
+                    seen, outdated = now, noted
+                    Path(signal.name, "changed").write_text(str(started))
+                pause = pause_after(time.monotonic() - started)
 
     def _refuse_clashes(self, files: Files) -> None:
         if not is_site_path(self._mount):

@@ -1,14 +1,16 @@
 import logging
 import subprocess
 import sys
+import time
 import types
+from pathlib import Path
 
 import pytest
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.exceptions import Abort
 
-from tests.support import load, write
+from tests.support import commit_all, load, write
 from tests.support.publishing import add_broken_review, add_review, contents, mentions
 from tests.support.site import broken_links
 
@@ -114,6 +116,24 @@ def test_roots_are_relative_to_mkdocs_yml_and_are_watched(docs, tmp_path, monkey
     config.plugins.on_serve(types.SimpleNamespace(watch=watched.append), config=config, builder=None)
     config.plugins.on_shutdown()
     assert watched[0] == str(docs.resolve() / "docs/reviews")
+
+
+def test_while_serving_a_commit_asks_for_a_rebuild(docs):
+    commit_all(write(docs, {".gitignore": "site/"}))
+    config, watched = mkdocs_build(docs), []
+    config.plugins.on_startup(command="build", dirty=False)  # MkDocs keeps the plugin between tests.
+    config.plugins.on_serve(types.SimpleNamespace(watch=watched.append), config=config, builder=None)
+    try:
+        signal = Path(watched[-1], "changed")
+        time.sleep(1)
+        assert not signal.exists()
+        commit_all(docs)
+        deadline = time.monotonic() + 30
+        while not signal.exists():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    finally:
+        config.plugins.on_shutdown()
 
 
 def test_a_site_in_a_sub_folder_finds_the_reviews_of_its_project(docs):

@@ -6,13 +6,12 @@ The pipeline is imported only where it has to run, as loading it takes longer th
 import json
 from dataclasses import replace
 
-from sitegen.analysis.clock import today
+from sitegen.analysis.freshness import are_unchanged
 from sitegen.collect.files import Walk
 from sitegen.jobs.cache import content_key, open_cache
 from sitegen.model import History
 from sitegen.project import Project, find_project_folder
-from sitegen.project.git import answers_are_unchanged
-from sitegen.project.inputs import Inputs, files_are_unchanged, noting
+from sitegen.project.inputs import Inputs, noting
 
 _MOST_FINDINGS = 40_000  # A second copy of a longer history would take too much memory.
 
@@ -25,7 +24,7 @@ def current_history(project: Project) -> History:
         stored = remembered.get(key)
     if stored:
         inputs, _, content = stored.partition(b"\n")
-        if _are_unchanged(_unpacked(inputs)):
+        if are_unchanged(_unpacked(inputs)):
             return History.model_validate_json(content)
 
     from sitegen.pipeline import load_history
@@ -34,7 +33,7 @@ def current_history(project: Project) -> History:
         history = load_history(project)
     is_short = sum(len(run.findings) for run in history.runs) <= _MOST_FINDINGS
     # What changed meanwhile may be changed back, and would then pass for what was analysed.
-    if is_short and key == _reviews_key(replace(project)) and _are_unchanged(noted):
+    if is_short and key == _reviews_key(replace(project)) and are_unchanged(noted):
         with open_cache(project, "history") as remembered:
             content = history.model_dump_json(exclude_defaults=True).encode()
             remembered.put(key, b"%s\n%s" % (_packed(noted), content))
@@ -53,11 +52,6 @@ def _reviews_key(project: Project) -> bytes:
             parts.append(ascii((folder.path, [(f.path, f.size) for f in folder.files.values()])).encode())
             parts += (file.content_key() for file in folder.files.values())
     return content_key(*parts)
-
-
-def _are_unchanged(inputs: Inputs) -> bool:
-    is_same_day = inputs.day is None or inputs.day == today()
-    return is_same_day and files_are_unchanged(inputs) and answers_are_unchanged(inputs)
 
 
 def _packed(inputs: Inputs) -> bytes:

@@ -9,17 +9,15 @@ from pathlib import Path
 
 import click
 
+from sitegen.analysis.freshness import are_unchanged
 from sitegen.cli import options
 from sitegen.cli.build import read, show, summarize, write
 from sitegen.cli.console import say
 from sitegen.errors import SitegenError
 from sitegen.project import open_project
-from sitegen.publish.serve import GonePages, SiteServer, open_server, stamps
+from sitegen.project.inputs import Inputs, noting
+from sitegen.publish.serve import GonePages, SiteServer, open_server, pause_after, stamps
 from sitegen.text.phrases import counted
-
-_SHORTEST_PAUSE_SECONDS = 0.4
-# Pausing this many times as long as a look takes keeps a huge history from holding a core.
-_PAUSE_PER_LOOK = 5
 
 _EXAMPLES = """\b
 Examples:
@@ -43,8 +41,8 @@ Examples:
 def command(roots: tuple[str, ...], port: int | None, public: bool, open_browser: bool, quiet: bool) -> None:
     """Serve the site on this machine, and rebuild it on change.
 
-    Open pages reload when a review, the settings or the triage file changes. The site is built in a
-    temporary folder, so your output folder stays as it is.
+    Open pages reload when a review, a decision, a commit, the cited code or a setting changes the site.
+    It is built in a temporary folder, so your output folder stays as it is.
     """
     open_project(roots)  # A mistake in the command itself should end it, not be waited out.
     with (
@@ -75,8 +73,9 @@ class Rebuilder:
     def __init__(self, server: SiteServer, roots: tuple[str, ...], *, public: bool, quiet: bool) -> None:
         self._server, self._roots, self._public, self._quiet = server, roots, public, quiet
         self._seen: object = None
+        self._noted = Inputs()
         self._gone = GonePages()
-        self.pause = _SHORTEST_PAUSE_SECONDS
+        self.pause = pause_after(0)
 
     def refresh(self) -> None:
         """Build, if anything differs from the last time."""
@@ -93,13 +92,18 @@ class Rebuilder:
         seen, self._seen = self._seen, None
         project = open_project(self._roots)
         self._seen = (project, stamps(project))
-        self.pause = max(_SHORTEST_PAUSE_SECONDS, _PAUSE_PER_LOOK * (time.monotonic() - started))
-        if self._seen == seen:
+        is_current = self._seen == seen and are_unchanged(self._noted)
+        self.pause = pause_after(time.monotonic() - started)
+        if is_current:
             return
         is_first = not self._server.edition
         quiet = self._quiet or not is_first
-        history, _ = read(project, public=self._public, quiet=quiet)
-        written = write(history, project, self._server.folder, quiet=quiet)
+        with noting() as self._noted:
+            history, _ = read(project, public=self._public, quiet=quiet)
+            written = write(history, project, self._server.folder, quiet=quiet)
+        # Most edits to code change no page, and a reload would only disturb the reader.
+        if self._seen == seen and not (written.changed or written.removed or self._server.problem):
+            return
         self._server.gone = dict(self._gone.after(history))
         self._server.announce_build()
         if not quiet:

@@ -16,7 +16,6 @@ from urllib.parse import unquote
 
 from jinja2 import Template
 
-from sitegen.analysis.answers.store import answer_files
 from sitegen.collect.files import Walk
 from sitegen.errors import OutputError
 from sitegen.model import Diagnostic, Document, History, Run
@@ -201,14 +200,22 @@ def _lies_in(root: str | None, path: str | None, other_root: str, other_path: st
 
 Stamp = tuple[int, int, int] | None
 
+_SHORTEST_PAUSE_SECONDS = 0.4
+_PAUSE_PER_LOOK = 5
+
+
+def pause_after(seconds: float) -> float:
+    """How long to wait after a look that took this long, so that a huge history does not hold a core."""
+    return max(_SHORTEST_PAUSE_SECONDS, _PAUSE_PER_LOOK * seconds)
+
 
 def stamps(project: Project) -> dict[str, Stamp]:
-    """A value that differs once one of the project's inputs is added, changed or removed."""
+    """A value that differs once a review or one of our own files is added, changed or removed."""
     return {file: stamp(file) for file in _inputs(project)}
 
 
 def _inputs(project: Project) -> Iterator[str]:
-    yield from map(str, (*own_files(project), *answer_files(project.folder)))
+    yield from map(str, own_files(project))
     for root in project.roots:
         for folder in Walk(root, project.settings.exclude).top.walk():
             yield from (artifact.disk for artifact in folder.files.values())

@@ -12,7 +12,7 @@ import pytest
 from sitegen.cli import serve
 from sitegen.cli.serve import Rebuilder
 from sitegen.publish.serve import open_server
-from tests.support import cli, load, write
+from tests.support import cli, commit_all, git, load, write
 from tests.support.publishing import add_review, mentions
 
 
@@ -54,6 +54,40 @@ def test_a_triage_decision_is_built(repo, server, rebuilder):
     assert cli("triage", load().issues[0].id, "accepted", "--reason", "Priced in by finance").exit_code == 0
     rebuilder.refresh()
     assert mentions(server.folder, "Priced in by finance")
+
+
+def test_a_commit_that_fixes_an_issue_is_built(repo, server, rebuilder):
+    commit_all(write(add_review(repo), {"src/first.py": "a = 1\n"}), "2026-03-01T12:00:00Z")
+    rebuilder.refresh()
+    edition, trailer = server.edition, f"Fixes: {load().issues[0].id}"
+    git(repo, "commit", "--allow-empty", "-m", f"Apply the voucher\n\n{trailer}", date="2026-03-02T12:00:00Z")
+    rebuilder.refresh()
+    assert mentions(server.folder, "Apply the voucher")
+    assert server.edition != edition
+
+
+def test_a_change_to_cited_code_is_built_and_reloads_only_if_a_page_changes(repo, server, rebuilder):
+    commit_all(write(add_review(repo), {"src/first.py": "a = 1\n"}), "2026-03-01T12:00:00Z")
+    rebuilder.refresh()
+    edition = server.edition
+    write(repo, {"notes.txt": "Unrelated"})
+    rebuilder.refresh()
+    assert server.edition == edition
+    (repo / "src/first.py").unlink()
+    git(repo, "add", "-A")
+    rebuilder.refresh()
+    assert server.edition != edition
+
+
+def test_an_acceptance_that_expires_is_built(repo, server, rebuilder, monkeypatch):
+    add_review(repo)
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1775044800")
+    cli("triage", load().issues[0].id, "accepted", "--reason", "For now", "--until", "2026-04-01")
+    rebuilder.refresh()
+    edition = server.edition
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", str(1775044800 + 86400))
+    rebuilder.refresh()
+    assert server.edition != edition
 
 
 @pytest.mark.parametrize("name", ["sitegen.toml", "sitegen-triage.toml"])

@@ -124,14 +124,14 @@ class Store:
         return {answer.content: answer.model_dump(mode="json", include=keys) for answer in self.reads}
 
 
-def answer_files(project_folder: Path) -> list[Path]:
+def _answer_files(project_folder: Path) -> list[Path]:
     note_file(folder := project_folder / ANSWERS_NAME)
     return [] if folder.is_symlink() else sorted(folder.glob("[!.]*.json"))
 
 
 def read_store(project_folder: Path) -> Store:
     store, answers = Store(), []
-    for file in answer_files(project_folder):
+    for file in _answer_files(project_folder):
         note_file(file)
         try:
             answers.append(_read(file))
