@@ -3,8 +3,10 @@
 A tag or commit is compared by the reviews that it holds, whatever their dates.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, cached_property
@@ -13,15 +15,18 @@ from pathlib import Path
 from sitegen.analysis.gate import Gates, of_broken_runs, of_unread_files, once_each, unread_files
 from sitegen.analysis.newest import Order
 from sitegen.analysis.ordering import order_runs
+from sitegen.analysis.triage.file import TRIAGE_NAME
 from sitegen.collect.commits import Arrivals, project_at
 from sitegen.errors import InputError
 from sitegen.model import Event, Finding, Gate, History, Issue, Run
 from sitegen.model.dates import moment
 from sitegen.model.scales import OPEN_STATES, SEVERITY_RANK
-from sitegen.project import Project
+from sitegen.project import ANSWERS_NAME, Project
 from sitegen.project.git import Git
 
 _DAY_LENGTH = len("2026-03-31")
+# In a diff, a decision's or an answer's date: '+date = 2026-03-11', '-  "date": "2026-03-11T09:30:00Z"'.
+_CHANGED_DATE = re.compile(r"""^([+-])[ \t]*"?date"? *[=:] *["']?(\d[\dTZ:.+-]+)""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class Baseline:
     replay: History  # The earlier runs as they were, and then the new ones.
     carried: set[str] = field(default_factory=set)  # Findings that an edited review had already.
     undated: list[Run] = field(default_factory=list)  # Only a date could tell whether these are new.
+    late: set[tuple[str, str | None]] = field(default_factory=set)  # Events merged since, by issue and date.
     unread: int = 0  # New files that gave no run, and may hold findings.
     problem: str = ""  # Why git's history cannot be relied on.
 
@@ -66,6 +72,8 @@ class Baseline:
                 # A decision without a date is at least as late as the step before it.
                 inside = bool(during) or is_after(event.date, self.date)
             (during if inside else before).append(event)
+        while before and before[-1].run is None and (issue.id, before[-1].date) in self.late:
+            during.insert(0, before.pop())
         return before, during
 
     def then(self, issue: Issue, finding_id: str | None = None) -> Event | None:
@@ -114,6 +122,7 @@ def find_baseline(history: History, project: Project, since: str, stages: Stages
     date = _as_date((known[0].ask("log", "-1", "--format=%cI", known[1], "--") or "").strip(), problem)
     baseline = Baseline(since, date, history, [], history, problem=problem)
     _compare(baseline, project, gits, commits, stages)
+    baseline.late = set(_merged_late(baseline, project))
     return baseline
 
 
@@ -170,6 +179,36 @@ def _compare(
     runs = (*order_runs([*earlier, *early.values()]), *baseline.new)
     if [run.id for run in runs] != list(today):
         baseline.replay = stages.follow(History(runs=runs))
+
+
+def _merged_late(baseline: Baseline, project: Project) -> Iterator[tuple[str, str | None]]:
+    """The fixes and decisions that the commit does not hold. One made on a branch may be older than it."""
+    commits: dict[str, datetime] = {}
+    stored: set[datetime] = set()
+    for folder in {project.folder, *(codebase.folder for codebase in project.codebases)}:
+        git = Git.at(folder)
+        if git.access == "full" and (start := git.commit(baseline.since)):
+            log = git.ask("log", "--format=%H %cI", f"{start}..HEAD", "--") or ""
+            commits |= {name: moment(date) for name, date in map(str.split, log.splitlines())}
+            diff = git.ask("diff", "-U0", f"{start}...HEAD", "--", TRIAGE_NAME, ANSWERS_NAME) or ""
+            stored |= _dates_added(diff)
+    # A document's line has the date of its commit.
+    dates = {"triage": stored, "agent": stored, "document": set(commits.values()) - {moment(baseline.date)}}
+    for issue in baseline.history.issues:
+        for event in issue.events:
+            if event.run is None and event.evidence is not None:
+                item = issue.evidence[event.evidence]
+                if item.ref in commits or moment(item.date) in dates.get(item.source, ()):
+                    yield issue.id, event.date
+
+
+def _dates_added(diff: str) -> set[datetime]:
+    """A line that was only moved or respelled adds none."""
+    counts: Counter[datetime] = Counter()
+    for sign, date in _CHANGED_DATE.findall(diff):
+        with suppress(ValueError, OverflowError):
+            counts[moment(date)] += 1 if sign == "+" else -1
+    return set(+counts)
 
 
 def _read_at(

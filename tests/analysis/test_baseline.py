@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import cli, commit_all, git, load, write
 from tests.support.gating import PROBLEMS, add, blocks, log, review, scan, shallow_clone
+from tests.support.verifying import answer, record
 
 
 @pytest.fixture
@@ -161,3 +162,37 @@ def test_a_block_with_no_finding_is_annotated_too(branch, monkeypatch):
         "::error title=Review gate::The run is incomplete."
         in cli("gate", "--since", "main", "--github").stdout
     )
+
+
+@pytest.mark.parametrize("way", ["trailer", "decision", "answer", "fix log"])
+def test_a_fix_that_is_merged_late_is_closed_in_the_release_that_brings_it(branch, monkeypatch, way):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1772625600")  # 4 March.
+    sql = next(issue.id for issue in load().issues if issue.severity == "critical")
+    write(branch, {"src/login.py": "rows = run(QUERY, (name,))\n"})
+    if way == "decision":
+        cli("triage", sql, "fixed", "--reason", "Bound")
+    elif way == "answer":
+        record(answer(sql, "fixed", "src/login.py", "rows = run(QUERY, (name,))"))
+    elif way == "fix log":
+        add(branch, {"fixes.md": f"# Fixes for login-round1.md\n\n- F1 {PROBLEMS['sql'][0]}: fixed\n"})
+    git(branch, "add", "-A")
+    git(
+        branch, "commit", "-m", "Bind" + f"\n\nFixes: {sql}" * (way == "trailer"), date="2026-03-04T12:00:00Z"
+    )
+    git(branch, "switch", "main")
+    first = add(branch, {}, 6)
+    git(branch, "merge", "--no-ff", "feature", "-m", "Merge", date="2026-03-08T12:00:00Z")
+    second = add(branch, {}, 9)
+    assert release(first) == ([], {"closed": ["sql"]})
+    assert release(second) == ([], {})
+    public = json.loads(cli("export", "json", "--since", first, "--public").stdout)
+    assert next(issue for issue in public["issues"] if issue["id"] == sql)["events"][0]["state"] == "open"
+
+
+def test_a_decision_whose_line_ends_changed_is_not_new(branch, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1772625600")
+    cli("triage", "F1", "rejected", "--reason", "Bound")
+    start, file = add(branch, {}, 6), branch / "sitegen-triage.toml"
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    add(branch, {}, 7)
+    assert release(start) == ([], {})
