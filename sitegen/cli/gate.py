@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import click
 
 from sitegen.analysis.gate import unfinished_reviews, waived_issues
+from sitegen.analysis.naming import runs_named
 from sitegen.cli import options
 from sitegen.cli.console import describe, full_path, one_line, printing_data, say
 from sitegen.cli.recall import current_history
@@ -100,17 +101,15 @@ def _judge(
     runs = [by_id[key] for key in history.newest_gate.runs]
     gate = history.newest_gate
     if run_name is not None:
-        runs = [_named(run_name, history.runs)]
+        runs = [_named(run_name, history, project)]
         gate = runs[0].gate or gate
     subject = f"{len(runs):,} runs that may be the newest" if runs[1:] else _name(runs[0])
     return _Result(gate, subject, runs)
 
 
-def _named(name: str, runs: Sequence[Run]) -> Run:
-    path = name.replace("\\", "/").removeprefix("./").rstrip("/")
-    found = [run for run in runs if name == run.id] or [
-        run for run in runs if name == run.stated_id or path in (run.path, _place(run))
-    ]
+def _named(name: str, history: History, project: Project) -> Run:
+    runs = history.runs
+    found = [run for run in runs if name == run.id] or runs_named(name, history, project.folder)
     if len(found) == 1:
         return found[0]
     problem = f"{len(found)} runs go by {name!r}" if found else f"No run goes by {name!r}"

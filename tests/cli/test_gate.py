@@ -42,6 +42,13 @@ def test_a_named_run_blocks_with_its_reasons_and_findings(reviews, name):
     assert f"  {old.findings[1].id}  high      Slow\n" in result.stdout
 
 
+def test_a_run_is_named_as_for_triage(reviews, monkeypatch):
+    old = load().runs[0]
+    monkeypatch.chdir(reviews.parent)
+    for name in (f"reviews/{old.path}", reviews / old.path, f"https://example.com/{old.url}"):
+        assert f"BLOCKED: run {old.id}" in cli("gate", "--run", name).stdout
+
+
 def test_all_holds_every_open_issue_after_triage(reviews):
     assert cli("gate", "--all").exit_code == 1
     for issue in load().gate.blocking:
