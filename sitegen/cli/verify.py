@@ -246,7 +246,7 @@ def _run_all(agent: Agent, jobs: int, tasks: Sequence[Task], tally: _Tally) -> b
                         failures.append(str(cause))
                         is_stuck = failures[-_FAILURES_IN_A_ROW:] == [str(cause)] * _FAILURES_IN_A_ROW
                         if goes_on and (is_stuck or isinstance(cause, Missing)):
-                            say("Stopping, as the agent does not work. Try its command by hand.")
+                            say(f"Stopping, as the agent does not work. Try it by hand in {task.folder}.")
                             goes_on = False
         except BaseException:
             agent.stop.set()

@@ -135,6 +135,18 @@ def test_code_that_stood_there_at_the_reviewed_commit_proves_no_fix(shop):
     assert "no proof of a fix" in record(answer("L1", "fixed", "src/cart.py", SUM)).stderr
 
 
+def test_a_file_that_is_as_it_was_before_the_review_proves_no_fix(shop):
+    assert "has not changed since" in record(answer("L1", "fixed", "src/cart.py", SUM)).stderr
+    write(shop, {"src/cart.py": f"def total_of(lines):\n    {SUM}\n    return total + tax_on(total)\n"})
+    assert record(answer("L1", "fixed", "src/cart.py", SUM)).exit_code == 0
+
+
+def test_a_review_that_was_committed_after_its_fix_can_be_answered(shop):
+    write(shop, {"docs/reviews/audit.json": {"findings": [TOTAL]}})
+    commit_all(shop, "2026-03-09T12:00:00Z")
+    assert record(answer("L1", "fixed", "src/cart.py", SUM)).exit_code == 0
+
+
 def test_a_fix_holds_while_its_quote_is_there(shop):
     mend(shop)
     record(answer("H1", "fixed", "src/pay.py", CAPPED))
@@ -175,7 +187,7 @@ def test_a_quote_outlasts_the_squash_of_its_commit(shop):
     commit = mend(shop)
     record(answer("H1", "fixed", "src/pay.py", CAPPED, commit=commit))
     assert commit in stored(shop)[0].read_text()
-    git(shop, "commit", "--amend", "--allow-empty", "-m", "Squashed")
+    git(shop, "commit", "--amend", "--allow-empty", "-m", "Squashed", date="2026-03-09T12:00:00Z")
     assert [item.says for item in evidence()] == ["fixed"]
 
 

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cache, cached_property
 from itertools import accumulate
 from pathlib import Path, PurePosixPath
@@ -162,6 +163,8 @@ class Checkout:
         line, lines = self._find(answer.quote, path, reported)
         if answer.verdict == "fixed" and self._is_reported_code(answer.quote, path, reported):
             raise Refused("it quotes the code that was reported, which is no proof of a fix")
+        if answer.verdict == "fixed" and self._is_untouched(path, reported):
+            raise Refused("its file has not changed since before the review, so it is no proof of a fix")
         is_related = commit and any(
             file == self._git.prefix + path or reported.names(file) for file in self._touched(commit)
         )
@@ -294,6 +297,22 @@ class Checkout:
         if not then or not reported.names(path):
             return False
         return squashed in _squashed(self._git.ask("cat-file", "blob", f"{then}:./{path}") or "")
+
+    def _is_untouched(self, path: str, reported: Reported) -> bool:
+        """Only a date that the review states will do, as it may have been committed after its fix."""
+        run = reported.runs[0]
+        if not run.date or run.date_from_git or not reported.names(path):
+            return False
+        start = moment(run.date) - timedelta(days=1)  # In any time zone.
+        days = (line.split()[1] for _, line in self._log.get(self._git.prefix + path, ()))
+        if max(days, default="") > start.date().isoformat():  # Spares git's time for nearly every true fix.
+            return False
+        before = f"--before={start.isoformat()}"
+        then = (self._git.ask("rev-list", "-1", "--first-parent", before, "HEAD", "--") or "").strip()
+        if not then or self._git.ask("rev-list", "-1", f"{then}..HEAD", "--", path) != "":
+            return False
+        former = self._git.ask("cat-file", "blob", f"{then}:./{path}") or ""
+        return _squashed(former) == _squashed(self._read(path))
 
     def _commit(self, stated: str) -> str:
         commit = self._git.commit(stated.strip()) if COMMIT.fullmatch(stated.strip()) else None
