@@ -40,3 +40,9 @@ def test_labels_hold_no_text_and_no_repository_is_on_both_sides():
         names.setdefault(file.parts[-3], set()).add(answers["repo"])
         assert all(label.keys() <= allowed for label in answers.get("files", {}).values()), file
     assert names["set-aside"].isdisjoint(names["reading"] | names["kinds"] | names["unsure"])
+
+
+def test_drawn_labels_have_the_keys_that_the_shared_measure_reads():
+    for file in [*LABELS.glob("reading/*/answers.json"), *LABELS.glob("set-aside/*/answers.json")]:
+        labels = json.loads(file.read_bytes())["files"].values()
+        assert all(label.keys() >= {"is_review", "date", "findings"} for label in labels), file
