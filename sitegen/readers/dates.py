@@ -6,16 +6,19 @@ from datetime import UTC, date, datetime, timedelta, timezone
 from sitegen.model.dates import moment
 
 _MONTH_NAMES = (
-    "january enero января", "february febrero февраля", "march marzo марта", "april abril апреля",
-    "may mayo мая", "june junio июня", "july julio июля", "august agosto августа",
-    "september sept septiembre сентября", "october octubre октября", "november noviembre ноября",
-    "december diciembre декабря",
+    "january enero января janeiro januar janvier", "february febrero февраля fevereiro februar février",
+    "march marzo марта março märz mars", "april abril апреля avril", "may mayo мая maio mai",
+    "june junio июня junho juni juin", "july julio июля julho juli juillet", "august agosto августа août",
+    "september sept septiembre сентября setembro septembre",
+    "october octubre октября outubro oktober octobre",
+    "november noviembre ноября novembro novembre", "december diciembre декабря dezembro dezember décembre",
 )  # fmt: skip
 _MONTHS = {
     spelling: number
     for number, names in enumerate(_MONTH_NAMES, 1)
     for name in names.split()
     for spelling in (name, name[:3])
+    if spelling != "jui"  # Both juin and juillet.
 }
 _ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "jst": 9, "kst": 9, "msk": 3, "cet": 1, "cest": 2,
                "est": -5, "edt": -4, "cdt": -5, "mdt": -6, "pst": -8, "pdt": -7}  # fmt: skip
@@ -27,7 +30,7 @@ _DAY_SPELLINGS = [
     for pattern in (
         rf"{_YEAR} ?[-/._年년] ?(?P<month>\d\d?) ?[-/._月월] ?(?P<day>\d\d?)[日일]?",  # 2026-02-11
         rf"\b(?P<name>[^\W\d]{{3,10}})\.? {_DAY},? {_YEAR}",  # February 11, 2026
-        rf"{_DAY}[ -](?:de |of )?(?P<name>[^\W\d]{{3,10}})[.,]?[ -](?:de )?{_YEAR}",  # 11 de febrero de 2026
+        rf"{_DAY}\.?[ -](?:de |of )?(?P<name>[^\W\d]{{3,10}})[.,]?[ -](?:de )?{_YEAR}",  # 11 de mayo de 2026
         rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark){_YEAR}",  # 11.02.2026, 2/28/2026
     )
 ]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from sitegen.model.issue import Says
 from sitegen.model.statement import Statement, TextKind, ids_in
 from sitegen.project.settings import Settings
+from sitegen.readers.claims import claims_in
 from sitegen.readers.prose import plain
 from sitegen.readers.prose.blocks import split_label
 from sitegen.readers.prose.inline import CODE_SPAN
@@ -40,9 +41,8 @@ _SENTENCES = re.compile(r"(?<=[.;])(?<!e\.g\.)\s+(?=[A-Z*])|(?<=[。；])")
 # A number early in a later sentence, without which that names no finding: ". R1".
 _NUMBER_AFTER_A_STOP = re.compile(r"[.;。；]\s*+\D{0,30}+\d")
 _TICKS, _CROSSES = ("✅", "✔", "✓", "☑"), ("❌", "⏳", "⬜", "☐", "🔲", "🚧", "⏸")
-_ALL = re.compile(r"\b(?:[Aa]ll|ALL|[Ee]very|[Вв]се|[Tt]od[oa]s)\b|全部|所有|均已|すべて|全て|全件|모두")
 _STATUS_LABELS = ("status", "resolution", "result", "verdict")
-_LONGEST, _LONGEST_OF_ALL = 700, 200
+_LONGEST = 700
 _DEEPEST_HEADING = 6
 
 
@@ -145,23 +145,19 @@ def _status_field(unit: _Unit, vocabulary: Vocabulary) -> _Said | None:
 
 def _is_of_all(unit: _Unit, vocabulary: Vocabulary) -> bool:
     """True of "9 findings, all fixed" and a file's own "Status: resolved", not of "All blockers fixed"."""
-    if len(unit.text) > _LONGEST_OF_ALL or unit.cells or (unit.parent and unit.parent.depth > 2):
+    if unit.cells or (unit.parent and unit.parent.depth > 2):
         return False
-    if found := _ALL.search(unit.text):
-        end = _CLAUSES.search(unit.text, found.end())
-        claim = _ALL.sub(" ", unit.text[: end.start() if end else None])
-    elif unit.parent and unit.parent.depth == 1 and _status_field(unit, vocabulary):
-        claim = "" if _is_of_one_finding(unit.parent) else unit.text
-    else:
+    if claims := list(claims_in(unit.text, vocabulary)):
+        return not any(claim.severities for claim in claims)
+    if not unit.parent or unit.parent.depth > 1 or _is_of_one_finding(unit.parent):
         return False
-    if set(vocabulary.statuses.within(claim)) != {"fixed"} or vocabulary.ordinary_statuses.within(claim):
-        return False
-    # Any word of its own narrows it: "All lint errors fixed", "All earlier findings fixed".
-    words = vocabulary.linking.without(vocabulary.statuses.without(words_of(claim)))
-    label, end_of_label = vocabulary.labels.at(words)
-    words = words[end_of_label:] if label in _STATUS_LABELS else words
-    is_narrowed = vocabulary.beyond_fillers(words) or vocabulary.severities.within(unit.text)
-    return not (is_narrowed or ids_in(unit.text) or vocabulary.is_qualified(unit.text))
+    label, _, value = plain(unit.text[:80]).replace("：", ":").partition(":")
+    is_a_status = vocabulary.labels.get(label) in _STATUS_LABELS
+    return (
+        is_a_status
+        and vocabulary.statuses.get(value) == "fixed"
+        and value not in vocabulary.ordinary_statuses
+    )
 
 
 def _said_by(unit: _Unit, vocabulary: Vocabulary, is_message: bool) -> _Said:
@@ -191,7 +187,7 @@ def _said_by(unit: _Unit, vocabulary: Vocabulary, is_message: bool) -> _Said:
 
 def _in_clauses(text: str, vocabulary: Vocabulary, is_message: bool) -> Iterator[_Said]:
     prose = _NAMES.sub(" ", _FORMER.sub("", CODE_SPAN.sub(" x ", text) if "`" in text else text))
-    if is_message and vocabulary.not_done.within(prose):
+    if is_message and _puts_off(text, prose, vocabulary):
         yield _Said("open")
     if not any(vocabulary.statuses.within(prose[at : at + 300]) for at in range(0, len(prose), 280)):
         return
@@ -205,6 +201,19 @@ def _in_clauses(text: str, vocabulary: Vocabulary, is_message: bool) -> Iterator
             rest = prose[prose.find(clause) :]
             said = _Said("open", True) if vocabulary.is_qualified(rest) else said
         yield said
+
+
+def _puts_off(text: str, prose: str, vocabulary: Vocabulary) -> bool:
+    """True of "Skip F3" and "Follow-up: retries", but not of "F3: the parser now skips blank rows"."""
+    if vocabulary.not_done.within(prose):
+        return True
+    clauses = _CLAUSES.split(text) if vocabulary.maybe_not_done.within(prose) else ()
+    bare = (vocabulary.linking.without(words_of(_NAMES.sub(" ", clause))) for clause in clauses)
+    return any(
+        any(vocabulary.maybe_not_done.spans(words))
+        and len(vocabulary.beyond_fillers(vocabulary.maybe_not_done.without(words))) < 2
+        for words in bare
+    )
 
 
 def _status(text: str, vocabulary: Vocabulary, *, is_a_value: bool) -> _Said:
@@ -240,7 +249,7 @@ def _of_heading(text: str, vocabulary: Vocabulary) -> _Said:
     if len(words_of(text := _FORMER.sub("", text))) > 12:
         return _Said()
     statuses = set(vocabulary.statuses.within(text))
-    if "open" in statuses or vocabulary.not_done.within(text):
+    if "open" in statuses or vocabulary.not_done.within(text) or vocabulary.maybe_not_done.within(text):
         return _Said("open", "open" in statuses and len(words_of(text)) < 4)
     if "fixed" in statuses:
         is_short = len(vocabulary.beyond_fillers(vocabulary.statuses.without(words_of(text)))) < 4

@@ -230,9 +230,9 @@ def _covered_by(claim: Statement, text: Text) -> list[Finding]:
     """In a header, "All fixed" is about the file's findings. Further down it is about those above it."""
     own = _findings_in(text)
     covered = [each for each in own if (each.origin.line or 0) < claim.line] or own
-    # A recheck counts the findings of the round before.
-    counts = {int(count) for count in _COUNT.findall(claim.text)}
-    return covered if not counts or len(covered) in counts else []
+    # A recheck counts the findings of the round before. We may count a few more or fewer than their writer.
+    gaps = [abs(int(count) - len(covered)) for count in _COUNT.findall(claim.text)]
+    return covered if 5 * min(gaps, default=0) <= len(covered) else []
 
 
 def _findings_in(text: Text) -> list[Finding]:

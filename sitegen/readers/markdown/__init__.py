@@ -27,6 +27,7 @@ from sitegen.readers.markdown.doubts import (
 from sitegen.readers.markdown.facts import Facts, declarations, read_front_matter, title_of
 from sitegen.readers.markdown.findings import finding_from, rate
 from sitegen.readers.markdown.kind import Kind, kind_of, tokens_of_file
+from sitegen.readers.markdown.repeats import apply_claims
 from sitegen.readers.markdown.sections import is_only_a_name
 from sitegen.readers.markdown.selection import (
     Answer,
@@ -96,6 +97,8 @@ class MarkdownFile:
         chosen = best_of(self._passages)
         self._selection = select(self._passages, chosen, vocabulary, is_later_round=is_later_round)
         rate(self._selection.findings, text, vocabulary)
+        if not (is_later_round or self._selection.resolutions):  # There it may be about the round before.
+            apply_claims(self._selection.findings, outline, vocabulary)
         self._answer: Answer | None = intake.batch.hints.get("answer")
         if self._answer:
             self._take(self._answer)

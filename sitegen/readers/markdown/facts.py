@@ -32,7 +32,8 @@ _BRANCH = re.compile(r"`([^`\s]{1,200})`|^([\w./-]{1,200})(?:$| \()")
 _CODE_OR_LINK = re.compile(r"`[^`]*`?|\S*(?:[^\W\d]/|/[^\W\d]|\.md)\S*")
 # What dates something other than the review: "Next review: …", "Due …".
 _OTHER_DAY = re.compile(
-    r"\b(?:next|due|deadline|until|expire\w*|target|previous|prior|supersede\w*|since)\b|下次|截止|上次", re.I
+    r"\b(?:next(?!\.js)|due|deadline|until|expire\w*|target|previous|prior|supersede\w*|since)\b|下次|截止|上次",
+    re.I,
 )
 # A ticked box: "[x] ".
 _TICK = re.compile(r"^\[[xX]\] ")

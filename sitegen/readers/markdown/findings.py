@@ -14,7 +14,7 @@ from sitegen.readers.prose import Block, Field, first_sentence, locations_in, pl
 from sitegen.readers.prose.blocks import with_label
 from sitegen.readers.prose.inline import CODE_SPAN
 from sitegen.readers.prose.locations import lines_in
-from sitegen.readers.words.scales import ABOVE_CRITICAL, COLOURS, ID_LETTERS, THEN_HIGH
+from sitegen.readers.words.scales import COLOURS, GRADES_BELOW, ID_LETTERS
 from sitegen.readers.words.vocabulary import Rating, Vocabulary, words_of
 
 # A label in running prose: "… is lost. Suggested fix: lock it."
@@ -215,6 +215,7 @@ _EXPLAINED = re.compile(
 )
 _EXPLAINING = re.compile(rf"(?<!\w)(?P<before>[^\W\d]{{1,12}})\** ?[(（/](?P<sign>{_CODE})")
 _REMARK, _PRIORITY = re.compile(r"\([^()`]{3,150}\)"), re.compile(r"(?<=[a-z] )P[0-3](?![\w.-])")
+_GRADE_END = re.compile(r"[.,;(—–]| - ")
 # The letter of "H2", "M-01" or "SEC-C01".
 _ID_LETTER = re.compile(r"(?:[A-Z][A-Z\d]{0,9}-)?([A-Z])-?\d{1,3}[a-z]?")
 
@@ -236,9 +237,10 @@ def rate(findings: list[Passage], text: str, vocabulary: Vocabulary) -> None:
                 _by_sign(passage, legend, vocabulary)
                 or _rating_from_above(passage)
                 or _in_brackets(passage)
+                or _by_impact(passage, vocabulary)
                 or stated
             )
-    _rank_grades(findings)
+    _rank_grades(findings, vocabulary)
 
 
 def _legend(text: str, vocabulary: Vocabulary) -> dict[str, Severity]:
@@ -250,7 +252,9 @@ def _legend(text: str, vocabulary: Vocabulary) -> dict[str, Severity]:
     for sign, phrase in pairs:
         words = words_of(phrase)
         severity, end = vocabulary.severities.at(words)
-        if not severity or vocabulary.beyond_fillers(words[end : end + 1]):
+        after = words[end : end + 1]
+        is_among = words[:1] == ("中",) and after not in ((), ("危",), ("级",), ("优",), ("风",))  # "P3 中的"
+        if not severity or vocabulary.beyond_fillers(after) or is_among:
             continue
         # "P1 — must fix" says how soon, and "P1 / P2" names two. Neither says how grave.
         is_a_grade = words[0].startswith(severity[:3]) or words[0] in ("minor", "major", "高", "中", "低")
@@ -284,6 +288,13 @@ def _in_brackets(passage: Passage) -> Rating | None:
     return Rating(SEVERITIES[int(code[1])], code) if code else None
 
 
+def _by_impact(passage: Passage, vocabulary: Vocabulary) -> Rating | None:
+    """As in "Impact: Low — it only slows the tests". "Risk: Low" as often rates the fix."""
+    fields = (item for item in passage.labelled("rating") if "risk" not in item.label)
+    grades = (_GRADE_END.split(plain(item.value[:60]))[0] for item in fields)
+    return next(filter(None, map(vocabulary.rating, grades)), None)
+
+
 def _rating_from_above(passage: Passage) -> Rating | None:
     """A heading that is rated like a finding may turn out to hold several."""
     above = passage.parent
@@ -311,12 +322,13 @@ def _scale_letters(passages: list[Passage]) -> dict[Passage, str]:
     return letters if used <= ID_LETTERS.keys() and used & {"H", "M", "L"} else {}
 
 
-def _rank_grades(findings: list[Passage]) -> None:
-    if any(passage.rating and passage.rating.stated in ABOVE_CRITICAL for passage in findings):
-        for passage in findings:
-            if (
-                passage.rating
-                and passage.rating.stated in THEN_HIGH
-                and passage.rating.severity == "critical"
-            ):
-                passage.head.rating = Rating("high", passage.rating.stated)
+def _rank_grades(findings: list[Passage], vocabulary: Vocabulary) -> None:
+    """Two words for one severity are two grades in a file that uses both."""
+    used = {passage.rating.stated.lower() for passage in findings if passage.rating}
+    lowered = {
+        word: grade for upper, lower, grade in GRADES_BELOW if not used.isdisjoint(upper) for word in lower
+    }
+    for passage in findings:
+        stated = passage.rating.stated if passage.rating else ""
+        if (grade := lowered.get(stated.lower())) and not vocabulary.is_remapped(stated):
+            passage.head.rating = Rating(grade, stated)

@@ -208,7 +208,7 @@ def stated_status(passage: Passage, vocabulary: Vocabulary) -> Status | None:
             status = "fixed" if _reports_a_fix(value, vocabulary) else None
         elif label is None:
             status = "fixed" if vocabulary.statuses.get(item.written) == "fixed" else None
-        elif not (label == "fix" and passage.shape == "row" and status == "fixed"):
+        elif not (label == "fix" and status == "fixed" and (passage.shape == "row" or "✅" in value[:4])):
             status = None
         if status:
             return "open" if status == "fixed" and vocabulary.is_qualified(value) else status

@@ -4,13 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal
 
 from sitegen.model import Reference, Resolution
+from sitegen.readers.claims import Claim, claims_in
 from sitegen.readers.markdown.marks import ID
 from sitegen.readers.markdown.passage import Passage, key_of
-from sitegen.readers.prose import plain
+from sitegen.readers.prose import Outline, plain
 from sitegen.readers.words.scales import Status
 from sitegen.readers.words.vocabulary import Vocabulary, words_of
 from sitegen.text.likeness import containment
@@ -308,3 +309,42 @@ def reference_to(passage: Passage) -> Reference:
 
 def _note_of(passage: Passage) -> str:
     return "\n\n".join(filter(None, [passage.text, *(item.text for _, item in passage.fields)]))
+
+
+# What a review says became of all of its findings.
+
+_NEW = re.compile(r"\b(?:new|nuev[oa]s|новые) (?!\w+ \w+ \w)|新发现|新問題|新问题|新規|신규", re.IGNORECASE)
+_NEXT_FIELD = re.compile(r"\n(?=\*\*)")
+
+
+def apply_claims(findings: list[Passage], outline: Outline, vocabulary: Vocabulary) -> None:
+    """Close the findings that a claim names beyond doubt: it counts them rightly, or points at them.
+
+    A bare "All fixed" is as often about an earlier round or the tests, so it stays a sign.
+    """
+    for section in outline.top.walk() if findings else ():
+        prose = (block for outer in section.blocks for block in outer.walk() if block.kind == "paragraph")
+        texts = [(block.line, text) for block in prose for text in _NEXT_FIELD.split(block.text)]
+        for line, text in [(section.line, section.title), *texts]:
+            named = (_named_by(claim, line, findings) for claim in claims_in(text, vocabulary))
+            for passage in chain.from_iterable(named):
+                if not passage.status:
+                    passage.head.status, passage.ruling = "fixed", text
+
+
+def _named_by(claim: Claim, line: int, findings: list[Passage]) -> list[Passage]:
+    """Before the first finding it is about all of them. Further down it is about those above it."""
+    above = [passage for passage in findings if passage.line <= line]
+    is_inside_one = bool(above) and above[-1].end >= line
+    if not (claim.total or claim.direction) or (is_inside_one and not (claim.total and above == findings)):
+        return []
+    named = findings[len(above) :] if claim.direction > 0 else above if claim.direction else above or findings
+    if claim.severities:
+        named = [each for each in named if each.rating and each.rating.severity in claim.severities]
+    return named if claim.total in (None, len(named)) and not any(map(_is_called_new, named)) else []
+
+
+def _is_called_new(passage: Passage) -> bool:
+    """Then the file is a recheck, and the claim is about the round before."""
+    heading = passage.parent
+    return heading is not None and (bool(_NEW.search(heading.lead[:80])) or _is_called_new(heading))

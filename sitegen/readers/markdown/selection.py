@@ -25,7 +25,7 @@ from sitegen.readers.markdown.repeats import (
 from sitegen.readers.markdown.sections import Context
 from sitegen.readers.markdown.weights import Linear, Weights
 from sitegen.readers.prose import Block, Outline
-from sitegen.readers.words.vocabulary import Rating, Vocabulary
+from sitegen.readers.words.vocabulary import Rating, Vocabulary, words_of
 
 THRESHOLD = 0.35  # A candidate above this is a finding, unless its parent or its children score better.
 # Below the first score a candidate gets no second look, unless a sibling is above the second.
@@ -193,7 +193,7 @@ def _merge_repeats(chosen: list[Passage], rest: list[Passage], is_later_round: b
     telling = [passage for passage in rest if passage.rating or passage.status or passage.shape == "row"]
     twins, kept = twins_among([*chosen, *telling]), set(chosen)
     originals: dict[Passage, Passage] = {}
-    for passage in [*sorted(chosen, key=lambda passage: passage.score), *telling]:
+    for passage in [*sorted(chosen, key=lambda passage: (_is_untitled(passage), passage.score)), *telling]:
         for twin, sameness in twins[passage]:
             if twin in kept and sameness >= ALIKE and (passage not in kept or _is_told_twice(passage, twin)):
                 originals[passage] = twin
@@ -204,6 +204,8 @@ def _merge_repeats(chosen: list[Passage], rest: list[Passage], is_later_round: b
         is_an_index = len(group) == len(kept) > 2
         for repeat in group:
             original = originals[repeat]
+            if _is_untitled(original) and repeat.shape == "row":
+                original.head.title = repeat.head.title or original.head.title
             if is_an_index or not repeat.lead or likeness(repeat, original) >= LOOSELY_ALIKE:
                 complete(original, repeat)
                 if not is_later_round and repeat.status != "passed" and not original.head.status:
@@ -239,10 +241,19 @@ def _only_in_an_index(rest: list[Passage], chosen: list[Passage], repeats: set[P
             yield from (row for row in rows if row.head.rating and row.lead and name_of(row) not in named)
 
 
+def _is_untitled(passage: Passage) -> bool:
+    """True of "### F1" and "### F1 details", whose title stands in a table."""
+    return (
+        passage.shape == "heading" and bool(passage.head.stated_id) and len(words_of(passage.head.title)) < 2
+    )
+
+
 def _is_told_twice(passage: Passage, twin: Passage) -> bool:
     """Rounds in one file reuse ids, and peers can be alike. A second telling has another shape."""
-    if passage.shape == twin.shape or likeness(passage, twin) < LOOSELY_ALIKE:
+    if passage.shape == twin.shape:
         return False
+    if likeness(passage, twin) < LOOSELY_ALIKE:
+        return name_of(passage) == name_of(twin) != () and (_is_untitled(passage) or _is_untitled(twin))
     return name_of(passage) == name_of(twin) != () or likeness(passage, twin) > 0.8
 
 

@@ -31,10 +31,10 @@ SEVERITIES: dict[Severity, str] = {
 }
 # These are severities only where a field or column says that it holds one.
 RATINGS: dict[Severity, str] = {
-    "critical": "c, block",
-    "high": "h, error, must, required",
-    "medium": "m, should, normal, mid",
-    "low": "l, note, could, consider, style, polish, min",
+    "critical": "c, block, critique, bloquant",
+    "high": "h, error, must, required, hoch, majeur, majeure, élevé, élevée, haut, haute",
+    "medium": "m, should, normal, mid, mittel, moyen, moyenne, modéré",
+    "low": "l, note, could, consider, style, polish, min, niedrig, gering, mineur, mineure, faible, basse",
     "info": "observation, question, information, 参考",
 }
 # These are severities only as a whole heading or in square brackets: "## Must", "[should]".
@@ -43,8 +43,11 @@ MODALS: dict[Severity, str] = {
     "medium": "should, should address",
     "low": "could, imo, consider",
 }
-# Beside the first of these, the second is the next grade down.
-ABOVE_CRITICAL, THEN_HIGH = ("致命", "致命的"), ("重大", "严重", "嚴重")
+# Beside a word of the first list, a word of the second is the next grade down.
+GRADES_BELOW: tuple[tuple[list[str], list[str], Severity], ...] = (
+    (["致命", "致命的"], ["重大", "严重", "嚴重"], "high"),
+    (["low"], ["suggestion", "note"], "info"),
+)
 # These measure effort, confidence and much else too.
 DEGREES = """high, medium, med, moderate, low, trivial, significant, optional, 高, 中, 低, 中等,
     alto, alta, medio, media, bajo, baja, высокий, средний, низкий, 높음, 중간, 보통, 낮음"""
@@ -63,13 +66,16 @@ ID_LETTERS: dict[str, Severity] = {"C": "critical", "H": "high", "M": "medium", 
 Status = FindingStatus | Literal["passed"]
 STATUSES: dict[Status, str] = {
     "fixed": """fixed, resolved, closed, addressed, done, remediated, corrected, applied, implemented,
-        patched, incorporated, completed, verified fixed, verified closed, confirmed fixed,
+        patched, landed, incorporated, completed, verified fixed, verified closed, confirmed fixed,
         confirmed resolved, accepted and fixed, now fixed, now resolved, already fixed,
         already addressed, already resolved, fully resolved,
-        fully addressed, also fixed, all fixed, all resolved, auto fixed, 已改, 已补, 已落实, 已采纳并修复,
+        fully addressed, also fixed, all fixed, all resolved, auto fixed, 已改, 已补, 已全部修复,
+        已全部解决, 已落实, 已采纳并修复,
         已修复, 已解决, 已修, 已关闭, 已处理, 已完成, 已修正, 已修復, 修正済, 対応済,
         解決済, 解消, 反映済, 直した, 解決, 完了, исправлено, устранено, закрыт, решено,
-        corregido, corregida, corrigido, resolvido, resuelto, resuelta, solucionado, arreglado, cerrado,
+        corregido, corregida, corrigido, corrigida, resolvido,
+        resuelto, resuelta, solucionado, arreglado, cerrado,
+        모두 반영, 전부 반영, 모두 처리, 모두 수정, 전부 수정,
         수정됨, 수정함, 해결됨, 반영함, 반영됨, 수정 완료, 해결 완료, 반영 완료""",
     "open": """open, still open, remains open, unresolved, unfixed, not fixed, not resolved,
         not addressed, not closed, not done, not applied, not implemented, not yet, not fully, partial,
@@ -89,6 +95,7 @@ STATUSES: dict[Status, str] = {
     "contested": "disputed, contested, 有争议, оспорено, disputado",
     "passed": """pass, passed, ok, good, correct, holds, clean, sound, positive, praise, strength, met,
         compliant, verified compliant, verified safe, verified ok,
+        no issue, no issue found, no problem, no concern, 无问题, 問題なし, 문제 없음,
         通过, 良好, 正确, 合格, выполнен, корректно, correcto""",
 }
 # These are statuses only where a field or column says that it holds one.
@@ -105,8 +112,11 @@ QUALIFIERS = """partial, partially, partly, in part, mostly, half, incomplete, i
     not fully, still open, still vulnerable, still present, still missing, remains open, incorrectly,
     部分, 回滚, 待验证, 一部, 部分的, 予定, частично, откат, parcial, parcialmente, revertido, 부분, 예정"""
 # So do these, but only in the same clause: "Fixed for GET only", but not "Fixed. It only runs once".
-NEAR_QUALIFIERS = """only, except, but, or, still, pending, unverified, not, will, next release, 仅, 但, のみ,
+NEAR_QUALIFIERS = """only, except, but, still, pending, unverified, not, will, next release, 仅, 但, のみ,
     только, кроме, solo, excepto, pero"""
+# How a review speaks of all of its findings at once.
+ALL = "all, 全部, 所有, 均, すべて, 全て, 全件, 모두, 전부, все, todos, todas"
+NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
 # What joins a status to its finding and to its occasion: "F1 has been fixed in 3f2a1c".
 BEFORE_A_STATUS = "is, was, are, were, has, have, been, now, all, both, 均"
 AFTER_A_STATUS = "in, by, on, during, before, в, en"
@@ -120,6 +130,7 @@ VERDICTS: dict[Verdict, str] = {
     "approve": """approve, approved, approval, lgtm, go, pass, passes, passed, clear, green, accept, accepted,
         ship, ship it, ready, ready to merge, mergeable, safe to merge, good to merge, ok to merge, clean,
         passes review, passed review, production ready, approved for production, ready for production,
+        ready to proceed, ready for implementation,
         ready to ship, ready for merge, merge ready, safe to ship, good to go, green light,
         no changes required, no changes needed, no blockers, no blocking issues, no blocking findings,
         patch is correct, 通过, 批准, 可以合并, 可合并, 承認, 合格, マージ可,
@@ -158,16 +169,21 @@ UNFINISHED = """error, errored, failed, failure, crashed, timeout, timed out, ca
     interrupted, running, in progress, pending, partial, skipped"""
 # After an approval and "with", these make it conditional: "Approved with follow-ups".
 CONDITIONS = """condition, warning, follow up, follow ups, followup, fix, fixes, change, revision, correction,
-    reservation, caveat, concern, modification, amendment, required, finding, action item, addressing,
-    fixing, to resolve, to address, 条件, 修正, 修改, 整改, condición, condiciones, reserva"""
+    comment, improvement, reservation, caveat, concern, modification, amendment, required, finding,
+    action item, addressing, fixing, to resolve, to address,
+    条件, 修正, 修改, 整改, condición, condiciones, reserva"""
 
 # These turn a finding down without saying that it is wrong, so it may be as true as before.
 TURNED_DOWN = "rejected, dismissed, 已驳回, 却下, отклонено, rechazado, descartado"
 # Beside a finding's id, these say that it is still to be done, or will not be.
-NOT_DONE = """defer, deferred, deferring, deferral, postpone, postponed, follow up, follow ups,
-    backlog, later, future, todo, out of scope, not close, not fix, not address, not resolve,
-    doesn t, didn t, won t, known issue, known limitation, left, leave, leaves, skip, skipped, 待办,
-    待修, 未修, 未处理, 暂不, 不修, 后续, 延后"""
+NOT_DONE = """defer, deferred, deferring, deferral, postpone, postponed, out of scope, not close, not fix,
+    not address, not resolve, t close, t fix, t address, t resolve, known issue, known limitation,
+    as follow up, for follow up, to follow up, for later, to backlog,
+    待办, 待修, 未修, 未处理, 暂不, 不修, 延后"""
+# So do these, but only in a short clause or a heading. Elsewhere they describe what the code does.
+MAYBE_NOT_DONE = (
+    "follow up, follow ups, backlog, later, future, todo, left, leave, leaves, skip, skipped, 后续"
+)
 # A heading of these words lists what was mended.
 MENDED = """fixes, fixes applied, applied fixes, changes made, what was fixed, remediation status,
     resolutions, 修复内容, 修复项目, 修复记录, 修正内容, исправления, correcciones, 수정 내용"""

@@ -99,7 +99,7 @@ _TRIMMINGS = re.compile(r"^[\W_]+|(?<=[^\W_])[\W_]+$")
 # A choice that was struck out or left unticked: "~~Fixed~~", "[ ] Fixed".
 _WITHDRAWN = re.compile(r"~~[^~]{1,100}~~|(?:\[ \]|☐)[^\[☐☑☒]{0,100}")
 # Where a status's own clause ends: "Fixed. It runs once", "Fixed — it runs once".
-_CLAUSE_END = re.compile(r"[.;:](?=[\s*]|$)|[。；：—–]| - ")
+_CLAUSE_END = re.compile(r"[.;:](?=[\s*]|$)|[。；：—–]| --? ")
 _QUALIFIABLE = words_of(layout.QUALIFIABLE_LABELS)
 
 
@@ -149,6 +149,7 @@ class Vocabulary:
         self.ordinary_statuses = _Phrases({True: scales.ORDINARY_STATUSES})
         self.turned_down = _Phrases({True: scales.TURNED_DOWN})
         self.not_done = _Phrases({True: scales.NOT_DONE})
+        self.maybe_not_done = _Phrases({True: scales.MAYBE_NOT_DONE})
         self.mended = _Phrases({True: scales.MENDED})
         self.conditions = _Phrases({True: scales.CONDITIONS})
         self._proposing = _Phrases({True: layout.PROPOSING})
@@ -168,6 +169,7 @@ class Vocabulary:
         self.advice = _Phrases({True: scales.ADVICE})
         self.prepositions = _Phrases({True: scales.AFTER_A_STATUS})
         self.linking = _Phrases({True: scales.BEFORE_A_STATUS})
+        self.all = _Phrases({True: scales.ALL})
         self.looks_back = _Phrases({True: layout.LOOKING_BACK})
         self.surely_severity = _Phrases({True: layout.SURELY_SEVERITY})
         self._proposal_or_report = _Phrases({True: layout.PROPOSAL_OR_REPORT})
@@ -228,7 +230,10 @@ class Vocabulary:
         """Whether a statement of a fix takes part of it back: "Fixed for GET only"."""
         text = CODE_SPAN.sub("x", statement[:LONGEST_TEXT])
         clause = _CLAUSE_END.split(text, maxsplit=1)[0]
-        return bool(self._qualifiers.within(text[:160]) or self._near_qualifiers.within(clause[:60]))
+        is_a_choice = "or" in words_of(clause)[:3]  # "Fixed or deferred"
+        return is_a_choice or bool(
+            self._qualifiers.within(text[:160]) or self._near_qualifiers.within(clause[:60])
+        )
 
     def beyond_fillers(self, words: Words) -> Words:
         """The words that say something of their own."""

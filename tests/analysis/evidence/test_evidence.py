@@ -105,7 +105,8 @@ def test_a_plan_a_denial_or_a_blanket_claim_closes_nothing(shop, body):
 @pytest.mark.parametrize(
     ("claim", "outlook"),
     [
-        ("**Result:** 3 findings, all fixed", "likely_fixed"),
+        ("**Result:** 3 findings, all fixed", "fixed"),
+        ("**Status:** APPROVED — all findings resolved", "likely_fixed"),
         ("**Status:** Resolved", "likely_fixed"),
         ("All findings have been addressed.", "likely_fixed"),
         ("**Status:** Completed", "unchecked"),
@@ -118,7 +119,7 @@ def test_a_plan_a_denial_or_a_blanket_claim_closes_nothing(shop, body):
         ("Not all findings are fixed.", "unchecked"),
     ],
 )
-def test_a_reviews_word_on_all_of_its_findings_is_only_a_sign(shop, claim, outlook):
+def test_a_reviews_word_on_all_of_its_findings_is_a_sign_unless_it_counts_them(shop, claim, outlook):
     write(shop, {"docs/reviews/api-review.md": review().replace("# Review\n", f"# Review\n\n{claim}\n")})
     assert states() == [outlook] * 3
 
@@ -217,6 +218,10 @@ def test_a_trailer_closes_its_issue_until_it_is_reverted(shop):
         ("Stop the pool leaking a connection on timeout", FILES[0], "likely_fixed"),
         ("Stop the pool leaking a connection on timeout", FILES[1], "unchecked"),
         ("Close SEC-1, which was previously deferred", FILES[0], "likely_fixed"),
+        ("SEC-1: the loader now skips a row that it doesn't know", FILES[0], "likely_fixed"),
+        ("Tidy up\n\nSkip SEC-1", FILES[0], "unchecked"),
+        ("Tidy up\n\nSEC-1: left for later", FILES[0], "unchecked"),
+        ("Tidy up\n\nThis doesn't fix SEC-1 in any of the callers", FILES[0], "unchecked"),
         ("Tidy up\n\nDeferred:\n- SEC-1", FILES[0], "unchecked"),
         ("Tidy up\n\nThis does not fix SEC-1.", FILES[0], "unchecked"),
         ("Add a size setting to the pool", FILES[0], "unchecked"),

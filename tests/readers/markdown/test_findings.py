@@ -107,6 +107,11 @@ def test_a_finding_states_its_status(text, status):
         "### Resolved P1 — The pool leaks\n\nText.",
         "| Sev | Issue |\n|-|-|\n| ~~High~~ closed | The pool leaks |",
         "| Sev | Issue | Fix |\n|-|-|-|\n| High | The pool leaks | Fixed in 3f2a1c |",
+        "### High: The pool leaks\n\n**Recommendation:** ✅ FIXED - It closes each connection",
+        "### High: The pool leaks\n\n- Location: `pool.py`\n- Change made: each connection is closed.",
+        "### High: The pool leaks\n\n**Status:** Fixed (it closes on a timeout or an error)",
+        "### High: The pool leaks\n\n**Status:** FIXED -- it warns if a connection is not closed",
+        "## High — 모두 반영\n\n### F1: The pool leaks\n\nText.",
     ],
 )
 def test_other_ways_to_say_fixed(text):
@@ -231,3 +236,97 @@ def test_a_later_round_resolves_earlier_findings_and_carries_open_ones():
 def test_a_finding_keeps_every_place_that_it_names(fields):
     finding = one(f"### HIGH: The pool leaks\n\n{fields}")
     assert [place.line for place in finding.locations] == list(range(1, 91))
+
+
+@pytest.mark.parametrize(
+    ("claim", "statuses"),
+    [
+        ("**Result:** 2 findings, all fixed", ["fixed", "fixed"]),
+        ("**Resolution:** All two findings were addressed on the branch `mend`.", ["fixed", "fixed"]),
+        ("> **Fixed (2026-03-02):** the findings below were resolved in 3f2a1c9.", ["fixed", "fixed"]),
+        ("全部 2 项已修复。", ["fixed", "fixed"]),
+        ("All 1 high findings are fixed.", ["fixed", "open"]),
+        ("All 3 findings are fixed.", ["open", "open"]),
+        ("All 2 previous findings are fixed.", ["open", "open"]),
+        ("All 2 findings must be fixed.", ["open", "open"]),
+        ("The findings below should be addressed.", ["open", "open"]),
+        ("Not all 2 findings are fixed.", ["open", "open"]),
+        ("All 2 findings were fixed, then reverted.", ["open", "open"]),
+        ("All 2 findings are partly fixed.", ["open", "open"]),
+        ("Type errors: 2, all fixed.", ["open", "open"]),
+        ("The findings above were fixed.", ["open", "open"]),
+        ("`All 2 findings are fixed` is what it prints.", ["open", "open"]),
+    ],
+)
+def test_a_claim_closes_only_the_findings_that_it_counts_or_points_at(claim, statuses):
+    assert [status for (status,) in found(f"{claim}\n\n{TWO}", "status")] == statuses
+
+
+def test_a_claim_yields_to_a_findings_own_status_and_is_kept_as_the_ruling():
+    text = f"{TWO}**Status:** deferred\n\n## Outcome\n\nThe findings above were fixed."
+    assert found(text, "status", "ruling") == [("fixed", "The findings above were fixed."), ("open", "")]
+
+
+@pytest.mark.parametrize(
+    ("name", "heading"), [("login-round2.md", "## Findings"), ("login-review.md", "## New findings")]
+)
+def test_in_a_recheck_a_claim_is_about_the_round_before(name, heading):
+    run = review(f"# Review\n\nAll 2 findings are fixed.\n\n{TWO.replace('## Findings', heading)}", name)
+    assert [finding.status for finding in run.findings] == ["open", "open"]
+
+
+@pytest.mark.parametrize(
+    ("field", "severity"),
+    [
+        ("**Impact:** Low — it only slows the tests.", "low"),
+        ("**Impact:** High memory use under load.", "unknown"),
+        ("**Risk:** Low, as the change is small.", "unknown"),
+        ("**Priorität:** hoch", "high"),
+        ("**Sévérité :** mineure", "low"),
+    ],
+)
+def test_a_field_gives_the_severity_where_nothing_else_does(field, severity):
+    assert one(f"## Findings\n\n### F1: The pool leaks\n\n{field}").severity == severity
+
+
+def test_a_suggestion_ranks_below_low_in_a_file_that_has_both():
+    third = "### F3 — Suggestion — The name is long\n\nText."
+    assert found(TWO + third, "severity")[2] == ("info",)
+    assert found(TWO.replace("Low", "Medium") + third, "severity")[2] == ("low",)
+
+
+def test_among_the_p3s_is_no_legend():
+    assert found("P3 中 1 项可以稍后处理。\n\n" + TWO.replace("Low", "P3"), "severity")[1] == ("low",)
+
+
+def test_a_section_with_only_an_id_takes_its_title_and_severity_from_the_table():
+    text = """
+        ## Findings
+
+        | ID | Severity | Summary |
+        |---|---|---|
+        | F1 | High | The pool leaks |
+        | F2 | Low | The cache is stale |
+
+        ### F1 details
+
+        `pool.py:3` never closes a connection that failed.
+
+        **Fix:** Close it.
+
+        ### F2 details
+
+        `cache.py:9` keeps an entry for ever.
+
+        **Fix:** Expire it.
+    """
+    assert found(text, "severity", "title", "suggestion") == [
+        ("high", "The pool leaks", "Close it."),
+        ("low", "The cache is stale", "Expire it."),
+    ]
+
+
+@pytest.mark.parametrize("clear", ["No issues", "問題なし"])
+def test_a_topic_with_no_issues_is_no_finding(clear):
+    text = f"{TWO}### F3 — Sessions — {clear}\n\nThey expire."
+    assert found(text, "stated_id") == [("F1",), ("F2",)]

@@ -119,6 +119,7 @@ def test_the_reviewer_is_found(name, header, agent):
         ("verdict: PASS_WITH_WARNINGS", "comment"),
         ("Verdict: approved with two small follow-ups", "comment"),
         ("Verdict: approved with nits", "approve"),
+        ("Verdict: approved with comments", "comment"),
         ("## Verdict\n\n**Status:** no changes required", "approve"),
         ("**Status:** 🟡 CONDITIONAL PASS for now", "comment"),
         ("**Result:** 12/12 PASS", "approve"),
