@@ -56,7 +56,7 @@ def _step(step: Recommendation, issues: list[Issue], steps: int, roots: tuple[st
     where = "".join(f" --root {shlex.quote(root)}" for root in roots)
     who = "a coding agent" if step.type == "agent_eligible" else "a person"
     yield f"Step 1 of {steps:,}, in the review's words: {one_line(step.title)}"
-    yield one_line(f"It is {adjective(step.severity)} work for {who}. {step.type_reason}")
+    yield one_line(f"Severity: {adjective(step.severity)}. This step is for {who}. {step.type_reason}")
     yield one_line(f"Why it is first: {', '.join(step.reasons)}.")
     for issue in issues:
         if issue.owner or issue.link:

@@ -14,6 +14,9 @@ def test_prints_the_first_step_its_prompt_and_how_to_record_the_fix(repo):
     done = cli("next")
     assert done.exit_code == 0
     assert done.stdout.splitlines()[0].endswith(RETRY["title"])
+    assert done.stdout.splitlines()[1].startswith(
+        f"Severity: {step.severity}. This step is for a coding agent."
+    )
     assert step.prompt.startswith("Fix a problem")
     for part in (step.prompt.strip(), f"--trailer 'Fixes: {name}'", "assigned: ada", "sitegen verify"):
         assert part in done.stdout
