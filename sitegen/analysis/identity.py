@@ -5,7 +5,7 @@ to another problem. So a record also describes its problem, or names a commit th
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, NamedTuple
@@ -36,6 +36,7 @@ from sitegen.project.settings import AnyCase, IsoDate, Table
 
 _KEPT_LENGTH = 200  # Of a quote or description: enough to know it again.
 _TELLING_LENGTH = 30  # A shorter description, such as "See above.", fits any finding.
+_SHORTEST_ID = len("f-3fa9c1")  # A shorter start may fit a finding by chance.
 _DAY_LENGTH = len("2026-03-31")
 # More than linking asks, as a wrong answer here hides a finding, and a missing one only asks again.
 _ALIKE = 0.42
@@ -81,8 +82,9 @@ class Found(NamedTuple):
     known: int = 0  # How many of the issue's events the record's author knew of.
     risen_in: str | None = None  # The first run that rates it graver than the author knew.
     repeated: bool = False  # The last run that the author knew is overwritten, and reports it again.
-    # With no issue: nothing is like it; its id now belongs to another problem; several issues are like it.
-    why_not: Literal["gone", "reused", "ambiguous"] | None = None
+    # With no issue: nothing is like it; its id now belongs to another problem; several issues are like it;
+    # no finding had that id in the commit, or has it now.
+    why_not: Literal["gone", "reused", "ambiguous", "unknown"] | None = None
     rivals: int = 0  # How many, if several.
 
 
@@ -139,7 +141,8 @@ class Identities:
         return Found(None, why_not="ambiguous" if leading else why_not, rivals=len(leading))
 
     def at_commit(self, finding_id: str, commit: str) -> Found:
-        """The issue that had this finding when the commit was made."""
+        """The issue that had this finding when the commit was made. The id may be shortened."""
+        finding_id = _in_full(finding_id, self._reports)
         run = self._reports[finding_id][1] if finding_id in self._reports else None
         for root in self._project.roots:
             if run and run.root != root.name:
@@ -150,13 +153,14 @@ class Identities:
             else:
                 own = (path for path in edited if _lies_in(path, run.path))
                 changed = frozenset(_place_of_run(path) if path == run.path else run.path for path in own)
-            if changed and (then := self._former(root, commit, changed).get(finding_id)):
-                return self.find(finding_id, then)
+            former = self._former(root, commit, changed) if changed else {}
+            if then := former.get(name := _in_full(finding_id, former)):
+                return self.find(name, then)
             # The review may have been committed only after its fix, or be overwritten by the fix's commit.
             for other in self._around(root, commit, run.path) if run and changed else ():
                 if then := self._former(root, other, changed).get(finding_id):
                     return self.find(finding_id, then)
-        return self.find(finding_id, Subject())
+        return self.find(finding_id, Subject()) if run else Found(None, why_not="unknown")
 
     def _scores(self, finding_id: str, subject: Subject) -> dict[str, tuple[float, str]]:
         """For each issue that may be the subject, how well it fits and by which of its findings."""
@@ -322,6 +326,14 @@ def _subject_of(finding: Finding, run: Run) -> Subject:
         code=finding.snippets[0].code.strip()[:_KEPT_LENGTH] or None if finding.snippets else None,
         excerpt=excerpt[:_KEPT_LENGTH] or None,
     )
+
+
+def _in_full(start: str, ids: Collection[str]) -> str:
+    """The id that starts so, if just one does."""
+    if start in ids or len(start) < _SHORTEST_ID:
+        return start
+    fitting = [name for name in ids if name.startswith(start)]
+    return fitting[0] if len(fitting) == 1 else start
 
 
 def _says_the_same(today: Subject, stored: Subject) -> bool:

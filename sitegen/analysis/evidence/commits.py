@@ -1,4 +1,4 @@
-"""What commits say of an issue: a `Fixes:` trailer, the reviewer's own id, or words like the finding's."""
+"""What commits say of an issue: the reviewer's own id, or words like the finding's."""
 
 import json
 import re
@@ -17,23 +17,12 @@ from sitegen.model.statement import ReadStatements, Statement, spelled
 from sitegen.text.encoding import plain_line
 from sitegen.text.phrases import shortened
 
-# "Fixes: f-3fa9c1d27be604, f-…". A squash indents it, or makes it an item.
-_TRAILER = re.compile(r"^[ \t*-]*fixes: *((?:f-[0-9a-f]{6,}\b[ \t,]*)+)$", re.IGNORECASE | re.MULTILINE)
 _MOST_IN_FILES = 40  # With more findings in its files, only those with like titles are compared.
-_FINDING_ID = re.compile(r"f-[0-9a-f]+")
 # A commit that answers a review, or mends something, and builds no feature.
 _MENDS = re.compile(
     r"fix|address|resolv|remediat|harden|review|audit|finding|clos|corri|修复|修正|审查|评审|исправ|수정",
     re.IGNORECASE,
 )
-
-
-def trailers_in(log: Log) -> Iterator[tuple[str, Commit, str]]:
-    """Each finding id that a commit says it fixes, with the line that says so."""
-    for commit in log.commits:
-        for trailer in _TRAILER.finditer(commit.message) if "f-" in commit.message.lower() else ():
-            for name in _FINDING_ID.findall(trailer[1].lower()):
-                yield name, commit, trailer[0].strip(" \t*-")
 
 
 class Messages:

@@ -8,12 +8,13 @@ from functools import partial
 
 from sitegen.analysis.answers import agent_evidence
 from sitegen.analysis.evidence.code import check_code
-from sitegen.analysis.evidence.commits import Messages, trailers_in
+from sitegen.analysis.evidence.commits import Messages
 from sitegen.analysis.evidence.documents import Match, Resolver, Text, texts_in
 from sitegen.analysis.evidence.reports import Paths, reports_in
-from sitegen.analysis.evidence.repository import MISSING_OBJECTS, Commit, Log, Repository
+from sitegen.analysis.evidence.repository import MISSING_OBJECTS, Commit, Repository
 from sitegen.analysis.evidence.signs import ENOUGH, Sign, weight_of
-from sitegen.analysis.identity import Identities
+from sitegen.analysis.evidence.trailers import Neighbours, Trailer, trailers_in
+from sitegen.analysis.identity import Found, Identities
 from sitegen.analysis.lifecycle.state import Observation
 from sitegen.analysis.ordering import follows, is_before
 from sitegen.analysis.redaction import Redactor
@@ -41,6 +42,8 @@ class Gathered:
     paths: dict[str, str] = field(default_factory=dict)
     unchanged: set[str] = field(default_factory=set)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    # For trailers that fit no finding, with their commits' dates.
+    lost_fixes: list[tuple[str, Diagnostic]] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
 
@@ -105,25 +108,42 @@ class _Gathering:
         messages = Messages(waiting, reviews, self._read)
         for issue, signs in messages.signs(repository.log, self._cache).items():
             found.signs[issue] += signs
-        self._from_trailers(repository.log)
+        neighbours = Neighbours(codebase, repository, reviews)
+        for trailer in trailers_in(repository.log):
+            self._from_trailer(trailer, reviews, neighbours)
         if repository.log.lacks_objects:
             found.notices.append(MISSING_OBJECTS)
 
-    def _from_trailers(self, log: Log) -> None:
-        for name, commit, line in trailers_in(log):
-            if commit.name in log.reverted:
-                continue
-            found = self._identities().at_commit(name, commit.name)
-            if issue := found.issue:
-                quote = f"{shortened(plain_line(commit.subject))}\n{line}"
-                evidence = Evidence(
-                    source="commit", says="fixed", firm=True, date=commit.date, ref=commit.name, quote=quote
-                )
+    def _from_trailer(self, trailer: Trailer, reviews: tuple[str, ...], neighbours: Neighbours) -> None:
+        commit = trailer.commit
+        named = {name: self._named_in(commit, name, reviews) for name in trailer.ids}
+        lost = [name for name, found in named.items() if found.why_not == "unknown"]
+        if lost and not neighbours.may_own(commit):
+            message = (
+                f"Commit {commit.name[:7]} says that it fixes {', '.join(lost)}, which fits no single finding. "
+                "Give the issue's whole id in a later commit, or triage it."
+            )
+            diagnostic = Diagnostic(level="warning", code="unmatched-fix", message=message)
+            self.found.lost_fixes.append((commit.date, diagnostic))
+        titles = " ".join(found.issue.title for found in named.values() if found.issue).lower()
+        if any(hedge not in titles for hedge in trailer.hedges):
+            return
+        quote = f"{shortened(plain_line(commit.subject))}\n{shortened(plain_line(trailer.line))}"
+        evidence = Evidence(
+            source="commit", says="fixed", firm=True, date=commit.date, ref=commit.name, quote=quote
+        )
+        for found in named.values():
+            if (issue := found.issue) and not found.repeated:
                 known = max(found.known, self._events_known(issue, found.finding, commit.date))
-                if not found.repeated:
-                    self.found.observations[issue.id].append(
-                        (known, Observation(evidence, "fixed", commit.date))
-                    )
+                self.found.observations[issue.id].append((known, Observation(evidence, "fixed", commit.date)))
+
+    def _named_in(self, commit: Commit, name: str, reviews: tuple[str, ...]) -> Found:
+        found = self._identities().at_commit(name, commit.name)
+        # The fix may move or delete its review.
+        edits_reviews = any(status != "A" and old.startswith(reviews) for status, old, *_ in commit.changes)
+        if found.why_not == "unknown" and edits_reviews and commit.parent:
+            return self._identities().at_commit(name, commit.parent)
+        return found
 
     def _events_known(self, issue: Issue, finding: str, date: str | None = None) -> int:
         """The report that it answers and the others of that round, and then those that are surely older."""
