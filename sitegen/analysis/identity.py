@@ -60,7 +60,7 @@ class Subject(Table):
     rule: str | None = Field(default=None, description="A scanner's rule or advisory.")
     fingerprint: str | None = None
     target: str | None = Field(
-        default=None, description="The scanned image, or the repository where there are several."
+        default=None, description="The scanned image, or the repository or service where there are several."
     )
     code: str | None = Field(default=None, description="The start of the code that the finding quotes.")
     excerpt: str | None = Field(default=None, description="The start of the finding's description.")
@@ -118,7 +118,7 @@ class Identities:
             "last_run": last and last.id,
             "last_run_date": last and last.date,
         }
-        return _subject_of(*self._reports[issue.lead]).model_copy(update=update)
+        return self._subject_of(*self._reports[issue.lead]).model_copy(update=update)
 
     def find(self, finding_id: str, subject: Subject, date: str | None = None) -> Found:
         """The issue of a record that was made on that date."""
@@ -128,7 +128,7 @@ class Identities:
             run = self._reports[finding_id][1]
             is_later = _states_its_date(run) and is_before(date, run.date) and not subject.last_run
             return Found(None, why_not="reused") if is_later else self._found(finding_id, subject, date)
-        if bearer and _says_the_same(_subject_of(*self._reports[finding_id]), subject):
+        if bearer and _says_the_same(self._subject_of(*self._reports[finding_id]), subject):
             return self._found(finding_id, subject, date)
         scores = self._scores(finding_id, subject) if subject.title else {}
         best = max((score for score, _ in scores.values()), default=0)
@@ -193,7 +193,7 @@ class Identities:
 
     def _fit(self, subject: Subject, finding: Finding, run: Run, *, has_id: bool) -> float:
         """0 for another problem. One that is the same by its title scores above any that is reworded."""
-        today = _subject_of(finding, run)
+        today = self._subject_of(finding, run)
         if subject.target and today.target and subject.target != today.target:
             return 0
         # The records of release 1.0 have no rule.
@@ -276,7 +276,7 @@ class Identities:
             return then is not None and (run.date is None or is_before(then, run.date))
         # Any edit gives such a review a later date, so only other words show that it was written anew.
         is_only_report = len(issue.findings) == 1
-        today = _subject_of(*live[0])
+        today = self._subject_of(*live[0])
         return is_only_report and today.title != subject.title and today.excerpt != subject.excerpt
 
     def _changed_since(self, root: Root, commit: str) -> frozenset[str]:
@@ -309,23 +309,23 @@ class Identities:
             return {}
         with project_at(self._project, {root.name: commit}, lambda name: _lies_in(name, *paths)) as copy:
             runs = self._read(copy).runs
-        return {finding.id: _subject_of(finding, run) for run in runs for finding in run.findings}
+        return {finding.id: self._subject_of(finding, run) for run in runs for finding in run.findings}
 
-
-def _subject_of(finding: Finding, run: Run) -> Subject:
-    place = finding.locations[0] if finding.locations else None
-    # A scanner's description is its rule's, and tells no result from another.
-    excerpt = "" if finding.rule else " ".join(finding.description.split())
-    return Subject(
-        title=finding.title,
-        path=place.path if place else None,
-        line=place.line if place else None,
-        rule=finding.rule,
-        fingerprint=next(iter(finding.fingerprints), None),
-        target=run.target or run.repository,
-        code=finding.snippets[0].code.strip()[:_KEPT_LENGTH] or None if finding.snippets else None,
-        excerpt=excerpt[:_KEPT_LENGTH] or None,
-    )
+    def _subject_of(self, finding: Finding, run: Run) -> Subject:
+        place = finding.locations[0] if finding.locations else None
+        # A scanner's description is its rule's, and tells no result from another.
+        excerpt = "" if finding.rule else " ".join(finding.description.split())
+        service = self._files.service(run, finding.locations)
+        return Subject(
+            title=finding.title,
+            path=place.path if place else None,
+            line=place.line if place else None,
+            rule=finding.rule,
+            fingerprint=next(iter(finding.fingerprints), None),
+            target=run.target or "/".join(filter(None, (run.repository, service))) or None,
+            code=finding.snippets[0].code.strip()[:_KEPT_LENGTH] or None if finding.snippets else None,
+            excerpt=excerpt[:_KEPT_LENGTH] or None,
+        )
 
 
 def _in_full(start: str, ids: Collection[str]) -> str:

@@ -47,10 +47,13 @@ Series = tuple[str | None, ...]
 def scope_of(run: Run) -> Scope:
     # A name that was read from the path holds its folders already. The other tools lay out their own.
     path = run.path if run.source in _ONE_FILE_SOURCES else run.review if run.inferred else ""
+    return Scope(run.repository, "/".join(named_folders(run, path)), run.target, run.branch)
+
+
+def named_folders(run: Run, path: str) -> list[str]:
+    """The folders above this path under the run's root that may name a part of the code, in lower case."""
     own_names = frozenset(name.casefold() for name in (run.stated_id or "", *_agents(run)))
-    folders = _service_folders(run.root, path.rpartition("/")[0])
-    service = "/".join(part for part in folders if part not in own_names)
-    return Scope(run.repository, service, run.target, run.branch)
+    return [part for part in _service_folders(run.root, path.rpartition("/")[0]) if part not in own_names]
 
 
 def series_of(run: Run) -> Series:

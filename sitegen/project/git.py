@@ -135,13 +135,22 @@ class Git:
         """The latest name of each file that a recent commit or the index renamed, from the top."""
         flags = ("--diff-filter=R", "--find-renames", "--name-status", "-z")
         staged = self.ask("diff-index", "--cached", *flags, "HEAD") or ""
-        oldest = (self.ask("rev-list", "-1", f"--skip={_MOST_COMMITS_SEARCHED}", "HEAD", "--") or "").split()
-        log = self.ask("log", "--topo-order", "--format=", *flags, "HEAD", *(f"^{c}" for c in oldest), "--")
-        fields = f"{staged}{log or ''}".split("\0")
+        fields = f"{staged}{self._recent_changes(*flags)}".split("\0")
         names: dict[str, str] = {}
         for old, new in zip(fields[1::3], fields[2::3], strict=False):  # Newest first.
             names.setdefault(old, names.get(new, new))
         return names
+
+    @cached_property
+    def deleted(self) -> list[str]:
+        """The paths that a recent commit deleted or renamed, from the folder."""
+        log = self._recent_changes("--diff-filter=D", "--no-renames", "--name-only", "--relative", "-z")
+        return sorted(set(log.split("\0")) - {""})
+
+    def _recent_changes(self, *flags: str) -> str:
+        oldest = (self.ask("rev-list", "-1", f"--skip={_MOST_COMMITS_SEARCHED}", "HEAD", "--") or "").split()
+        since = (f"^{commit}" for commit in oldest)
+        return self.ask("log", "--topo-order", "--format=", *flags, "HEAD", *since, "--") or ""
 
 
 def repository_top(folder: Path) -> Path | None:

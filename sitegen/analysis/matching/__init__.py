@@ -68,7 +68,7 @@ def _keys(runs: Sequence[Run], mentions: list[list[Mention]]) -> Iterator[bytes]
     """Each stands for its run and all before it, with the files that their paths mean today."""
     key = b""
     for run, own in zip(runs, mentions, strict=True):
-        paths = [[place.path for place in mention.places] for mention in own]
+        paths = [[mention.service, *(place.path for place in mention.places)] for mention in own]
         content = to_json(run.model_copy(update={"reports": ()}))
         yield (key := content_key(key, content, ascii(paths).encode()))
 
@@ -76,7 +76,14 @@ def _keys(runs: Sequence[Run], mentions: list[list[Mention]]) -> Iterator[bytes]
 def _mentions(run: Run, terms: Callable[[Finding], FindingTerms], files: SourceFiles) -> list[Mention]:
     scope = scope_of(run)
     return [
-        Mention(finding, profile, run.review, scope, files.places(run, finding.locations))
+        Mention(
+            finding,
+            profile,
+            run.review,
+            scope,
+            files.places(run, finding.locations),
+            files.service(run, finding.locations),
+        )
         for finding, profile in zip(run.findings, profiles_of(run, terms), strict=True)
     ]
 
@@ -182,13 +189,12 @@ def _reports(mentions: list[Mention]) -> list[list[Mention]]:
 
 
 def _fingerprints(mention: Mention) -> list[Hashable]:
-    scope = mention.scope
-    return [(mark, scope.repository, scope.target) for mark in dict.fromkeys(mention.finding.fingerprints)]
+    within = mention.scope.repository, mention.scope.target, mention.service
+    return [(mark, within) for mark in dict.fromkeys(mention.finding.fingerprints)]
 
 
 def _title_and_file(mention: Mention) -> list[Hashable]:
     finding, scope = mention.finding, mention.scope
     path = mention.places[0].path if mention.places else ""
-    return [
-        (finding.title, path, finding.rule and (finding.rule, scope.service), scope.repository, scope.target)
-    ]
+    rule = finding.rule and (finding.rule, scope.service)
+    return [(finding.title, path, mention.service, rule, scope.repository, scope.target)]

@@ -20,6 +20,8 @@ def are_distinct(ours: Mention, theirs: Mention) -> bool:
     our, their = ours.finding, theirs.finding
     if _name_other_advisories(f"{our.rule} {our.title}", f"{their.rule} {their.title}"):
         return True
+    if _lie_in_two_services(ours, theirs):
+        return True
     if our.agents == their.agents:
         # Had their tool meant one problem, its fingerprints would have linked them. A rename changes those.
         if our.fingerprints and their.fingerprints and not _is_renamed(ours, theirs):
@@ -33,6 +35,16 @@ def quote_same_code(ours: Mention, theirs: Mention) -> bool:
     """Whether most of the shorter quote is in the longer: reviewers shorten what they quote."""
     our, their = ours.profile.code, theirs.profile.code
     return 2 * len(set(our).intersection(their)) > min(len(our), len(their))
+
+
+def _lie_in_two_services(ours: Mention, theirs: Mention) -> bool:
+    """Whether each means its own service's file by one path. `api/security/` is a part of `api/`."""
+    if not (ours.service and theirs.service):
+        return False
+    outer, inner = sorted((f"{ours.service}/", f"{theirs.service}/"), key=len)
+    is_one_file = ours.places[0].path == theirs.places[0].path and _both_exist(ours.places[0].path)
+    stated = (each.finding.locations[0].path for each in (ours, theirs))
+    return not inner.startswith(outer) and not is_one_file and is_same_file(*stated)
 
 
 def _name_other_advisories(ours: str, theirs: str) -> bool:

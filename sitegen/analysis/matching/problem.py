@@ -77,6 +77,7 @@ class Mention:
     review: str
     scope: Scope
     places: tuple[Location, ...]  # Its locations, by the files' names of today.
+    service: str = ""  # Where its first path alone does not tell the file.
     number: int = 0  # Its place among the findings of all runs.
     # The weights of all its terms and of its title's, and the edition of the weights that gave them.
     mass: int = 0
