@@ -1,14 +1,21 @@
 """Compares each issue with the working tree: is the code that it speaks of still there?"""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from sitegen.analysis.evidence.quotes import Quote, Source, quote_of, quote_of_lines
+from sitegen.analysis.evidence.quotes import (
+    NAME,
+    TEXT_SEEN,
+    Quote,
+    Source,
+    cited_names,
+    quote_of,
+    quote_of_lines,
+)
 from sitegen.analysis.evidence.reports import LastReport, Place
 from sitegen.analysis.evidence.repository import Repository, Version
 from sitegen.analysis.evidence.signs import KINDS, Sign
@@ -26,10 +33,6 @@ from sitegen.text.phrases import shortened
 _ENOUGH_LEFT = 0.75
 _RECOGNISABLE = 0.5
 _LINES_AFTER_A_BARE_LINE = 2
-_TEXT_SEEN = 3000
-_CODE_SPAN = re.compile(r"`([^`\n]{4,120})`")
-# A name that no prose has: "max_size", "allSettled", "RateLimiter".
-_NAME = re.compile(r"\b(?:[A-Za-z][A-Za-z\d]*_\w+|[A-Za-z][a-z\d]+[A-Z]\w+)\b(?!\.[a-z]{1,4}\b(?!\()|/)")
 
 
 @dataclass(eq=False)
@@ -62,7 +65,7 @@ class _FileCheck:
     def key(self) -> str:
         """All that the result depends on, but for the file."""
         finding, reviewed_state, place = self.report.finding, self.report.reviewed_state, self.place
-        texts = (finding.title, finding.description[:_TEXT_SEEN], finding.suggestion[:_TEXT_SEEN])
+        texts = (finding.title, finding.description[:TEXT_SEEN], finding.suggestion[:TEXT_SEEN])
         code = [(item.code, item.language) for item in self.snippets]
         where = (place.old_path, place.path, place.location.line, place.location.end_line)
         return repr(
@@ -169,19 +172,14 @@ class _FileCheck:
 
     @cached_property
     def _cited_names(self) -> list[str]:
-        finding = self.report.finding
-        prose = f"{finding.title}\n{finding.description[:_TEXT_SEEN]}"
-        is_marked = self.report.run.inferred or "`" in prose
-        return list(
-            dict.fromkeys(_NAME.findall(" ".join(_CODE_SPAN.findall(prose)) if is_marked else prose))
-        )[:12]
+        return cited_names(self.report.finding, self.report.run)
 
     @cached_property
     def _proposed_names(self) -> list[str]:
         """Those that only its fix has."""
         finding = self.report.finding
         told = " ".join([finding.title, finding.description, *(item.code for item in finding.snippets)])
-        names = dict.fromkeys(_NAME.findall(finding.suggestion[:_TEXT_SEEN]))
+        names = dict.fromkeys(NAME.findall(finding.suggestion[:TEXT_SEEN]))
         return [name for name in names if name not in told][:12]
 
 
@@ -218,7 +216,7 @@ def check_code(
     _examine(fresh, repository)
     for check in fresh:
         check.found = {
-            kind: code and shortened(plain_line(repository.redact(code[:_TEXT_SEEN])))
+            kind: code and shortened(plain_line(repository.redact(code[:TEXT_SEEN])))
             for kind, code in check.found.items()
         }
         if not repository.log.lacks_objects:

@@ -10,12 +10,13 @@ from sitegen.analysis.answers import agent_evidence
 from sitegen.analysis.evidence.code import check_code
 from sitegen.analysis.evidence.commits import Messages
 from sitegen.analysis.evidence.documents import Match, Resolver, Text, texts_in
-from sitegen.analysis.evidence.reports import Paths, reports_in
+from sitegen.analysis.evidence.reports import Paths, reports_in, with_short_paths
 from sitegen.analysis.evidence.repository import MISSING_OBJECTS, Commit, Repository
 from sitegen.analysis.evidence.signs import ENOUGH, Sign, weight_of
 from sitegen.analysis.evidence.trailers import Neighbours, Trailer, trailers_in
 from sitegen.analysis.identity import Found, Identities
 from sitegen.analysis.lifecycle.state import Observation
+from sitegen.analysis.matching.places import SourceFiles
 from sitegen.analysis.ordering import follows, is_before
 from sitegen.analysis.redaction import Redactor
 from sitegen.jobs.cache import Cache, content_key
@@ -88,12 +89,13 @@ class _Gathering:
         if not git.answers:
             return
         repository = self._repositories[codebase.name] = Repository(git, self._cache, self._redactor.text)
-        paths = Paths(repository, codebase.folder)
+        paths = Paths(repository, codebase.folder, SourceFiles(self._project))
         inside = [root.folder for root in codebase.roots] + [self._project.folder / ANSWERS_NAME]
         reviews = tuple(
             f"{f.relative_to(repository.top).as_posix()}/" for f in inside if f.is_relative_to(repository.top)
         )
-        reports = list(reports_in(self._history, codebase, repository, paths))
+        placed = reports_in(self._history, codebase, repository, paths)
+        reports = with_short_paths(placed, repository, paths, self._cache)
         for report in reports:
             main = next((at for at in report.places if at.location is report.finding.locations[0]), None)
             if main and report.reviewed_state.is_ours:
@@ -120,8 +122,8 @@ class _Gathering:
         lost = [name for name, found in named.items() if found.why_not == "unknown"]
         if lost and not neighbours.may_own(commit):
             message = (
-                f"Commit {commit.name[:7]} says that it fixes {', '.join(lost)}, which fits no single finding. "
-                "Give the issue's whole id in a later commit, or triage it."
+                f"Commit {commit.name[:7]} says that it fixes {', '.join(lost)}, which fits no single "
+                "finding. Give the issue's whole id in a later commit, or triage it."
             )
             diagnostic = Diagnostic(level="warning", code="unmatched-fix", message=message)
             self.found.lost_fixes.append((commit.date, diagnostic))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from sitegen.model import Snippet
+from sitegen.model import Finding, Run, Snippet
 
 # Where code was left out: "...", "…", "/* ... */", "[snip]", or was redacted: "[redacted token]".
 _GAP = re.compile(r"/\* ?(?:\.\.\.|…)[^*]{0,80}\*/|\.{3,}|…|\[(?:snip|truncated|redacted)[^\]]{0,40}\]", re.I)
@@ -18,6 +18,10 @@ _SHORTEST_PIECE = 3
 _SHORTEST_VERBATIM = 20
 _MOST_LINES = 60
 _LONGEST_LINE = 500
+TEXT_SEEN = 3000
+_CODE_SPAN = re.compile(r"`([^`\n]{4,120})`")
+# A name that no prose has: "max_size", "allSettled", "RateLimiter".
+NAME = re.compile(r"\b(?:[A-Za-z][A-Za-z\d]*_\w+|[A-Za-z][a-z\d]+[A-Z]\w+)\b(?!\.[a-z]{1,4}\b(?!\()|/)")
 
 
 class Source:
@@ -72,6 +76,12 @@ class Quote:
         """How much of it the source holds, from 0 to 1."""
         telling = self.code or self.remarks
         return sum(len(piece) for piece in telling if source.holds(piece)) / sum(map(len, telling))
+
+
+def cited_names(finding: Finding, run: Run) -> list[str]:
+    prose = f"{finding.title}\n{finding.description[:TEXT_SEEN]}"
+    is_marked = run.inferred or "`" in prose
+    return list(dict.fromkeys(NAME.findall(" ".join(_CODE_SPAN.findall(prose)) if is_marked else prose)))[:12]
 
 
 def quote_of(snippets: Iterable[Snippet]) -> Quote | None:

@@ -180,6 +180,13 @@ class Repository:
         """The files that are not as the last commit has them."""
         return set(self._ask("diff", "--name-only", "--no-renames", "-z", "HEAD", "--").split("\0"))
 
+    @cached_property
+    def names(self) -> set[str]:
+        """What its folder may be called on a reviewer's machine, in lower case."""
+        origin = self._ask("config", "--get", "remote.origin.url").strip().rstrip("/").removesuffix(".git")
+        # A mirror may call it "owner+name".
+        return {re.split(r"[/:+]", name.casefold())[-1] for name in (self.top.name, origin) if name}
+
     def commits_of(self, path: str) -> list[Commit]:
         """Those that changed the file, oldest first, also if its move is only staged."""
         return self.log.by_path.get(path) or self.log.by_path.get(self._former.get(path, ""), [])

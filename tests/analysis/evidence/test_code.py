@@ -36,10 +36,10 @@ def shop(repo):
     return repo
 
 
-def checked(*roots, quote=BUG, path="src/cart.py", line=6, language=None, **fields):
+def checked(*roots, quote=BUG, path="src/cart.py", line=6, language=None, title="Bad query", **fields):
     snippets = (Snippet(code=quote, language=language),) if quote else ()
     one_run = run(
-        "a", finding("Bad query", path=path, line=line, snippets=snippets), **{"date": REVIEWED, **fields}
+        "a", finding(title, path=path, line=line, snippets=snippets), **{"date": REVIEWED, **fields}
     )
     return with_evidence(follow(one_run), *roots).issues[0]
 
@@ -212,6 +212,55 @@ def test_a_path_may_be_spelled_loosely(shop, path):
 def test_a_name_that_two_files_have_is_unknown(shop):
     write(shop, {"lib/cart.py": CODE})
     assert checked(path="cart.py").code == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("till/src/cart.py", "src/cart.py"),
+        ("Projects/Till/src/cart.py", "src/cart.py"),
+        ("/Users/ada/projects/till/setup.py", "setup.py"),
+        ("C:/work/till/setup.py", "setup.py"),
+        ("home/ada/other-name/src/cart.py", "src/cart.py"),
+        ("other/src/cart.py", None),
+        ("/Users/ada/projects/other/setup.py", None),
+        ("node_modules/till/setup.py", None),
+        ("src/till/setup.py", None),
+    ],
+)
+def test_a_path_may_start_with_the_name_of_its_repository(shop, path, expected):
+    write(shop, {"setup.py": ""})
+    git(shop, "remote", "add", "origin", "git@example.com:team/till.git")
+    assert checked(path=path).path == (expected or path)
+
+
+@pytest.mark.parametrize(
+    ("other", "date", "told", "expected"),
+    [
+        (CODE, LATER, {}, "src/cart.py"),
+        (CODE, LATER, {"quote": None, "line": 99}, None),
+        (CODE, LATER, {"quote": None, "subject": "proposal"}, None),
+        (CODE, REVIEWED, {"quote": None}, None),
+        ("pass\n" * 9, REVIEWED, {}, "src/cart.py"),
+        ("pass\n" * 9, REVIEWED, {"quote": None, "title": "`best_discount` is slow"}, "src/cart.py"),
+        ("best_discount()\n", REVIEWED, {"quote": None, "title": "`best_discount` is slow"}, "src/cart.py"),
+        (CODE, REVIEWED, {"quote": None, "title": "`best_discount` is slow"}, None),
+        ("pass\n", REVIEWED, {"quote": None}, None),
+        (FIX, LATER, {"quote": FIX}, None),
+    ],
+)
+def test_of_two_files_of_one_name_the_only_one_that_fits_is_meant(shop, other, date, told, expected):
+    write(shop, {"lib/cart.py": other})
+    commit_all(shop, date)
+    assert checked(path="cart.py", **told).path == (expected or "cart.py")
+
+
+def test_a_short_path_keeps_its_file_once_the_quote_is_fixed(shop):
+    write(shop, {"lib/cart.py": "pass\n" * 9})
+    commit_all(shop)
+    edit(shop, BUG, FIX)
+    issue = checked(path="cart.py")
+    assert (issue.path, issue.code) == ("src/cart.py", "changed")
 
 
 def test_paths_count_from_a_project_inside_a_larger_repository(repo):
