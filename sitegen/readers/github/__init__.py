@@ -161,7 +161,7 @@ def _run_id(each: Pass, pull: Pull, intake: Intake, passes: int) -> str:
 # How the bots' bodies start. A file that starts otherwise is someone's own text, which may quote one.
 _OPENING = re.compile(
     r"\s*+(?:<!-- ccr-overview|## (?:Pull request|Copilot review) overview|\*\*Actionable comments posted"
-    r"|<h3>Code Review by Qodo|## (?:Incremental )?PR (?:Reviewer Guide|Code Suggestions)"
+    r"|<h3>Code Review by Qodo|## (?:Incremental )?PR (?:(?:Reviewer|Compliance) Guide|Code Suggestions)"
     r"|### \S{1,8} Codex Review)",
     re.IGNORECASE,
 )

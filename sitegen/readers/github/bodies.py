@@ -30,6 +30,7 @@ def _pattern(pattern: str) -> re.Pattern[str]:
 
 # The end of a place: "12" or "12-14".
 _LINES = r"(?P<line>\d{1,7})(?:-[LR]?(?P<end>\d{1,7}))?"
+_BLOB = rf"https://[^/\s]+/[^/\s]+/[^/\s]+/blob/\w+/(?P<path>[^#\s]{{1,400}})#L{_LINES}"
 _COUNT = re.compile(r" \((\d{1,4})\)$")
 
 # CodeRabbit: "🧹 Nitpick comments (3)", a fold for each file, and "`12-14`: **Title**". Its "Additional
@@ -57,20 +58,39 @@ _GREPTILE_ENTRY = _pattern(
 )
 
 # Codex links to the lines that it could not comment on.
-_CODEX_ENTRY = _pattern(rf"^https://[^/\s]+/[^/\s]+/[^/\s]+/blob/\w+/(?P<path>[^#\s]{{1,400}})#L{_LINES}\s*$")
+_CODEX_ENTRY = _pattern(rf"^{_BLOB}\s*$")
+
+# Bugbot once listed its findings as folds: "Bug: Title".
+_BUGBOT_ENTRY = re.compile(r"\ABug: ")
+
+# Claude Code's review command: "Found 2 issues:", and numbered paragraphs that end in a link to the lines.
+_CLAUDE_COUNT = _pattern(r"^Found (\d{1,3}) issues?:")
+_CLAUDE_ENTRY = _pattern(r"^\d{1,3}\. ")
+_CLAUDE_PLACE = _pattern(rf"^ *{_BLOB}\s*$")
+_CLAUDE_END = _pattern(r"^\S{0,8} ?Generated with \[")
 
 # Qodo: "1. Title", with "[src/a.py[R12-14]](…)" inside. Earlier results follow a marker.
 _QODO_EARLIER = _pattern(r"<!-- (?:FOLDED_SECTION_START|qodo-previous-reviews)|^#+ Previous suggestions")
 _QODO_NUMBER = re.compile(r"\d{1,3}\. ")
-_QODO_PLACE = _pattern(rf"[\[>](?P<path>[^\s\[\]<>]{{1,400}}?) ?\\?\[[RL]?{_LINES}\\?\]")
+_QODO_PLACE = _pattern(rf"(?:[\[>]|↗ )(?P<path>[^\s\[\]<>]{{1,400}}?) ?\\?\[[RL]?{_LINES}\\?\]")
 _QODO_PLACE_LINE = _pattern(
     r"^(?:<code>)?\[[^\n]{1,400}\]\([^\n]{1,400}#diff-[^\n]*|^- \[[ x]\] \*\*Apply[^\n]*"
+    r"|^`\[To ensure code accuracy[^\n]*"
 )
 _QODO_SCORE = _pattern(r"Suggestion importance\[1-10\]: (\d\d?)")
 # PR-Agent: "<a href='…#diff-0a1bR12-R14'><strong>Possible Issue</strong></a>", then the text.
 _FOCUS_AREAS = re.compile(r"<strong>Recommended focus areas for review</strong>|<strong>Key issues to review")
 _FOCUS = _pattern(r"(?:<a href=[^<>]{1,600}>)?<strong>(?P<header>[^<>]{1,200})</strong>(?:</a>)?(?:<br>)?")
 _SECURITY = _pattern(r"<strong>Security concerns</strong>((?:[^<]|<(?!/td>))*+)")
+# "No. The change only …", "No new security concerns". "No check of the token" is a concern.
+_NO_CONCERN = _pattern(
+    r"\A(?:(?:no|none|n/a)(?:[.,:]|\Z| [—-] )|no (?:\w+ ){0,3}(?:concerns|issues|vulnerabilities)\b)"
+    r"(?!(?s:.*)\b(?:but|however)\b)"
+)
+# The compliance guide has a fold for each check. A concern has a description, and a broken rule has links.
+_CONCERN = _pattern(r"(?:<b>|\*\*)Description:(?:</b>|\*\*)")
+_BREACH = _pattern(r"<a href=[^<>]{1,600}><strong>(?P<title>[^<>]{1,200})</strong></a>: ")
+_COMPLIANCE_HELP = _pattern(r"^> Learn more about[^\n]*")
 
 
 @dataclass
@@ -160,8 +180,26 @@ def _codex(text: str, bot: Bot, body: Body) -> None:
         body.comments.append(_placed(read_comment(entry, bot), place, unquote(place["path"])))
 
 
+def _bugbot(text: str, bot: Bot, body: Body) -> None:
+    for _, fold in folds_named(_BUGBOT_ENTRY, text):
+        body.comments.append(read_comment(f"### {fold.label}\n\n{fold.body}", bot))
+
+
+def _claude(text: str, bot: Bot, body: Body) -> None:
+    """Any other layout is left to the Markdown reader."""
+    for count, listed in entries(_CLAUDE_COUNT, _CLAUDE_END.split(text, maxsplit=1)[0]):
+        items = [(entry, _CLAUDE_PLACE.search(entry)) for _, entry in entries(_CLAUDE_ENTRY, listed)]
+        if len(items) == int(count[1]) and any(place for _, place in items):
+            for entry, place in items:
+                comment = read_comment(_CLAUDE_PLACE.sub("", entry, count=1), bot)
+                body.comments.append(_placed(comment, place, place and unquote(place["path"])))
+
+
 def _qodo(text: str, bot: Bot, body: Body) -> None:
     text = _QODO_EARLIER.split(text, maxsplit=1)[0]
+    if "PR Compliance Guide" in text[:200]:
+        body.comments += _compliance_guide(text)
+        return
     guide, _, suggestions = text.partition("## PR Code Suggestions")
     body.comments += _reviewer_guide(guide) if "PR Reviewer Guide" in guide else _hosted(guide, bot, None, 3)
     body.comments += _suggestions(suggestions, bot)
@@ -197,7 +235,11 @@ def _suggestions(text: str, bot: Bot) -> Iterator[Comment]:
 
 def _reviewer_guide(text: str) -> Iterator[Comment]:
     """Its links name a file by a hash, so its findings have no place."""
-    if (concern := _SECURITY.search(text)) and (said := as_markdown(concern[1])):
+    if (
+        (concern := _SECURITY.search(text))
+        and (said := as_markdown(concern[1]))
+        and not _NO_CONCERN.match(said)
+    ):
         yield Comment(first_sentence(said), said, category="Security")
     areas = "".join(_FOCUS_AREAS.split(text, maxsplit=1)[1:]).partition("</td></tr>")[0]
     for area, entry in entries(_FOCUS, areas):
@@ -205,10 +247,22 @@ def _reviewer_guide(text: str) -> Iterator[Comment]:
         yield Comment(first_sentence(said.partition("\n\n")[0]), said, category=area["header"])
 
 
+def _compliance_guide(text: str) -> Iterator[Comment]:
+    for check in folds(text):
+        prose = _COMPLIANCE_HELP.sub("", outside(check.body, folds(check.body)))
+        for _, said in entries(_CONCERN, prose):
+            concern = Comment(check.label, as_markdown(said), category="Security")
+            yield _placed(concern, _QODO_PLACE.search(said))
+        for breach, said in entries(_BREACH, prose):
+            yield Comment(line_of(breach["title"]), as_markdown(said), category=check.label)
+
+
 _LAYOUTS: dict[str, Callable[[str, Bot, Body], None]] = {
     "coderabbit": _coderabbit,
     "copilot": _copilot,
     "greptile": _greptile,
     "codex": _codex,
+    "claude": _claude,
+    "cursor-bugbot": _bugbot,
     "qodo": _qodo,
 }

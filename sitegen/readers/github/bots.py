@@ -74,7 +74,7 @@ BOTS = (
     Bot(
         "claude",
         logins=_lines(r"claude"),
-        mark=_lines(r"<summary>Extended reasoning"),
+        mark=_lines(r"<summary>Extended reasoning|^<sub>- If this code review was useful"),
         # "🔴 The lock is never released", "🟡 nit (optional): …".
         labels=_lines(
             r"\A(?P<severity>[🔴🟡🟣]) *(?:\**(?:important|nit|pre-existing)(?: \(optional\))?\**(?::"
@@ -82,7 +82,11 @@ BOTS = (
             r"(?: *\(optional\))?"
         ),
         scale={"🔴": "high", "🟡": "low"},
-        failed=_lines(r"\A\**(?:Claude encountered an error|Code review (?:encountered an error|timed out))"),
+        clean=_lines(r"\ANo issues found\. Checked for"),
+        failed=_lines(
+            r"\A\**(?:Claude encountered an error|Code review (?:encountered an error|timed out))"
+            r"|\A[#* ]*+(?:\w+ ){0,2}review in progress"
+        ),
     ),
     Bot(
         "gemini",
@@ -118,7 +122,7 @@ BOTS = (
         logins=_lines(r"(?:qodo|codiumai|pr-agent)[\w-]*"),
         mark=_lines(
             r"^<h3>Code Review by Qodo|^## (?:Incremental )?PR (?:Reviewer Guide|Code Suggestions)"
-            r"|, importance: \d+\]"
+            r"|^## PR Compliance Guide|, importance: \d+\]"
         ),
         # "**Suggestion:** … [possible issue, importance: 9]".
         labels=_lines(

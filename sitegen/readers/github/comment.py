@@ -18,7 +18,7 @@ from sitegen.readers.github.markup import (
     replace_in_prose,
     without_fences,
 )
-from sitegen.readers.prose import first_sentence, locations_in
+from sitegen.readers.prose import first_sentence
 from sitegen.readers.prose.inline import MAX_TITLE_LENGTH
 from sitegen.readers.severity import LOOSE_WORDS, severity_of
 
@@ -47,6 +47,9 @@ _ADDRESSED = re.compile(
 )
 # Bugbot's other places: "<!-- LOCATIONS START\nsrc/a.py#L12-L14\nLOCATIONS END -->".
 _LOCATIONS = re.compile(r"<!-- LOCATIONS START\n([^<>]{1,4000})LOCATIONS END")
+_LOCATION = re.compile(r"^([^#\n]+)#L(\d{1,7})(?:-L(\d{1,7}))?", re.MULTILINE)
+# Bugbot once hid its rating: "<!-- **High Severity** -->".
+_HIDDEN_RATING = re.compile(r"^<!-- \*\*\w+ Severity\*\* -->", re.MULTILINE)
 # Devin's note of its place: '"file_path": "src/a.py", "start_line": 12, "end_line": 14'.
 _NOTED_PLACE = re.compile(
     r'\A<!-- [\w-]{1,40} \{[^\n]{0,400}?"file_path": "([^"\n]{1,400})", '
@@ -105,13 +108,14 @@ class Comment:
 def read_comment(text: str, bot: Bot) -> Comment:
     comment = Comment("")
     if places := _LOCATIONS.search(text):
-        comment.locations = locations_in(places[1])
+        listed = _LOCATION.findall(places[1])
+        comment.locations = tuple(place_at(path, int(line), int(end or 0)) for path, line, end in listed)
     elif noted := _NOTED_PLACE.match(text):
         comment.locations = (place_at(noted[1], int(noted[2]), int(noted[3])),)
     if addressed := _ADDRESSED.search(without_fences(text)):
         comment.outcome, comment.outcome_quote = "fixed", addressed[0].partition(" ")[2]
         text = replace_in_prose(_ADDRESSED, "", text)
-    text = _take_folds(text, comment)
+    text = replace_in_prose(_HIDDEN_RATING, lambda hidden: hidden.strip("<!-> "), _take_folds(text, comment))
     for row in (bot, ANYONE):
         _read_badges(text, row, comment)
     text = as_markdown(replace_in_prose(_FOOTER, "", text))
@@ -135,7 +139,7 @@ def read_tags(title: str, comment: Comment) -> str:
         if tag.lower() in ("resolved", "dismissed"):
             comment.outcome = "fixed" if tag.lower() == "resolved" else "rejected"
             comment.outcome_quote = f"Its reviewer marks it as {tag.lower()}."
-        else:
+        elif tag.lower() != "new":
             comment.category = tag
     return _TAG.sub("", title).strip()
 

@@ -205,7 +205,8 @@ def _read_text(post: Post, each: Pass, known: _Known) -> None:
     elif post.state or bot.clean.search(post.body):
         # Bugbot also posts its bills as reviews.
         each.is_review |= bot.name != "cursor-bugbot" or bool(posted or bot.clean.search(post.body))
-    if not each.failure and post.body and (bot is ANYONE or (bot.name == "claude" and not post.state)):
+    is_free = bot is ANYONE or (bot.name == "claude" and not post.state and not body.comments)
+    if not each.failure and post.body and is_free:
         each.prose.append(post)
 
 

@@ -283,3 +283,78 @@ def test_someones_own_text_that_quotes_a_bot_is_left_to_the_markdown_reader(repo
     }
     assert all(run.inferred for run in read_all(repo, files).runs)
     assert read_all(repo, files).documents
+
+
+def posted(repo, login, body):
+    return read_one(repo, {"a.json": answer(comments=[remark(1, body, login)])})
+
+
+def test_qodos_compliance_guide_gives_its_concerns_and_broken_rules(repo):
+    link = "<a href='https://github.com/x#diff-1'>"
+    concern = f"<b>Description:</b> {LEAK}<br><strong>{link}pay.py [30-31]</a></strong>"
+    broken = (
+        f"**Status:** <br>{link}<strong>No retry limit</strong></a>: It loops.\n\n> Learn more about rules"
+    )
+    checks = [
+        fold(f"<strong>{TITLE}</strong>", concern + fold("Referred Code", "```py\nsend()\n```")),
+        fold("<strong>No ticket provided</strong>", "- [ ] Create one"),
+        fold("<strong>Naming</strong>", "**Status:** Passed"),
+        fold("<strong>Errors</strong>", broken),
+    ]
+    run = posted(repo, "github-actions", "## PR Compliance Guide\n" + "".join(checks))
+    assert said(run) == [("unknown", TITLE, ("pay.py", 30, 31)), ("unknown", "No retry limit")]
+    assert (run.agents[0].name, run.findings[1].description) == ("qodo", "It loops.")
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("No. The change only renames a field.", 0),
+        ("No new security concerns were found.", 0),
+        ("No, but the key is logged.", 1),
+        ("No check of the caller's role.", 1),
+    ],
+)
+def test_a_denial_of_security_concerns_is_no_finding(repo, text, count):
+    guide = f"## PR Reviewer Guide\n<td><strong>Security concerns</strong><br>{text}</td>"
+    assert len(posted(repo, "qodo-merge-pro", guide).findings) == count
+
+
+def test_qodos_new_is_no_category_and_its_hidden_place_counts(repo):
+    title = f"1. {TITLE} <code>🐞 Bug</code> <code>⭐ New</code>"
+    text = f"<!-- reference\n<code>↗ src/pay.py[R31]</code>\n-->\n{LEAK}"
+    run = posted(repo, "qodo-code-review", f"<h3>Code Review by Qodo</h3>\n{fold(title, text)}")
+    assert (said(run), run.findings[0].category) == ([("unknown", TITLE, ("src/pay.py", 31, None))], "Bug")
+
+
+def test_bugbots_hidden_rating_and_a_path_with_a_space_are_read(repo):
+    places = "<!-- LOCATIONS START\nsrc/pay.py#L31\nShop App/till.py#L4-L6\nLOCATIONS END -->"
+    body = f"### Bug: {TITLE}\n\n<!-- **High Severity** -->\n\n{LEAK}\n\n{places}"
+    run = read_one(repo, {"a.json": answer(thread(comment(1, body, "cursor")))})
+    assert said(run) == [("high", TITLE, ("src/pay.py", 31, None), ("Shop App/till.py", 4, 6))]
+    assert run.findings[0].description == LEAK
+
+
+def test_bugbots_findings_in_the_body_of_its_review_are_read(repo):
+    run = read_one(repo, {"a.json": [rest_review(fold(f"<h3>Bug: {TITLE}</h3>", LEAK), "cursor[bot]")]})
+    assert said(run) == [("unknown", TITLE)]
+
+
+@pytest.mark.parametrize("login", ["claude", "github-actions", "Ada"])
+def test_the_list_of_claude_codes_review_command_has_its_places(repo, login):
+    link = "https://github.com/acme/shop/blob/ab12cd3/src/pay.py#L30-L31"
+    body = f"### Code review\n\nFound 2 issues:\n\n1. {LEAK}\n\n{link}\n\n2. {TITLE}\n\n"
+    run = posted(
+        repo, login, body + "🤖 Generated with [it](x)\n\n<sub>- If this code review was useful</sub>"
+    )
+    assert said(run) == [("unknown", SENTENCE, ("src/pay.py", 30, 31)), ("unknown", TITLE)]
+    assert run.findings[1].description == TITLE
+
+
+@pytest.mark.parametrize(
+    ("body", "state"),
+    [("No issues found. Checked for bugs.", "complete"), ("## Review in progress", "failed")],
+)
+def test_claudes_clean_note_is_a_run_and_its_placeholder_is_no_clean_one(repo, body, state):
+    run = posted(repo, "claude", body)
+    assert (run.agents[0].state, run.findings) == (state, ())
