@@ -10,7 +10,6 @@ from sitegen.analysis.evidence.gathering import Gathered, gather
 from sitegen.analysis.evidence.signs import ENOUGH, strongest, weight_of
 from sitegen.analysis.identity import Identities
 from sitegen.analysis.lifecycle.state import Observation, StateTracker, observations_in_runs
-from sitegen.analysis.ordering import is_before
 from sitegen.analysis.triage import Triage
 from sitegen.jobs.cache import Cache
 from sitegen.model import History, Issue, Run
@@ -35,8 +34,8 @@ def add_evidence(history: History, project: Project, readers: Readers, remembere
     found = gather(history, project, readers.statements, identities, remembered)
     issues = tuple(_settled(issue, found, triage) for issue in history.issues)
     # A commit cannot be corrected, so its warning ends once no issue that it may have meant is open.
-    waiting = {issue.events[0].date for issue in issues if issue.is_open}
-    lost = (each for date, each in found.lost_fixes if not all(is_before(date, since) for since in waiting))
+    waiting = {issue.id for issue in issues if issue.is_open}
+    lost = (diagnostic for meant, diagnostic in found.lost_fixes if not waiting.isdisjoint(meant))
     return history.model_copy(
         update={
             "runs": _with_returns(history.runs, (issue for issue in issues if issue.regressed)),

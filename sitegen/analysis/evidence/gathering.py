@@ -43,8 +43,8 @@ class Gathered:
     paths: dict[str, str] = field(default_factory=dict)
     unchanged: set[str] = field(default_factory=set)
     diagnostics: list[Diagnostic] = field(default_factory=list)
-    # For trailers that fit no finding, with their commits' dates.
-    lost_fixes: list[tuple[str, Diagnostic]] = field(default_factory=list)
+    # Of trailers that closed nothing, each with the issues that it may have meant.
+    lost_fixes: list[tuple[list[str], Diagnostic]] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
 
@@ -121,14 +121,14 @@ class _Gathering:
         named = {name: self._named_in(commit, name, reviews) for name in trailer.ids}
         lost = [name for name, found in named.items() if found.why_not == "unknown"]
         if lost and not neighbours.may_own(commit):
-            message = (
-                f"Commit {commit.name[:7]} says that it fixes {', '.join(lost)}, which fits no single "
-                "finding. Give the issue's whole id in a later commit, or triage it."
-            )
-            diagnostic = Diagnostic(level="warning", code="unmatched-fix", message=message)
-            self.found.lost_fixes.append((commit.date, diagnostic))
-        titles = " ".join(found.issue.title for found in named.values() if found.issue).lower()
-        if any(hedge not in titles for hedge in trailer.hedges):
+            earlier = [
+                each for each in self._history.issues if not is_before(commit.date, each.events[0].date)
+            ]
+            self._warn_of_trailer(commit, lost, "which fits no single finding", earlier)
+        issues = [found.issue for found in named.values() if found.issue]
+        titles = " ".join(issue.title for issue in issues).lower()
+        if hedge := next((hedge for hedge in trailer.hedges if hedge not in titles), None):
+            self._warn_of_trailer(commit, trailer.ids, f'but adds "{hedge}", so nothing was closed', issues)
             return
         quote = f"{shortened(plain_line(commit.subject))}\n{shortened(plain_line(trailer.line))}"
         evidence = Evidence(
@@ -138,6 +138,14 @@ class _Gathering:
             if (issue := found.issue) and not found.repeated:
                 known = max(found.known, self._events_known(issue, found.finding, commit.date))
                 self.found.observations[issue.id].append((known, Observation(evidence, "fixed", commit.date)))
+
+    def _warn_of_trailer(self, commit: Commit, ids: list[str], fault: str, meant: list[Issue]) -> None:
+        message = (
+            f"Commit {commit.name[:7]} says that it fixes {', '.join(ids)}, {fault}. "
+            "To close an issue, give its whole id alone in a later commit's trailer, or triage it."
+        )
+        diagnostic = Diagnostic(level="warning", code="unmatched-fix", message=message)
+        self.found.lost_fixes.append(([issue.id for issue in meant], diagnostic))
 
     def _named_in(self, commit: Commit, name: str, reviews: tuple[str, ...]) -> Found:
         found = self._identities().at_commit(name, commit.name)

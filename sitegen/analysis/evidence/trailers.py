@@ -22,7 +22,7 @@ _ASIDE = re.compile(r"\((?!f-)[^()]*\)")
 _LISTS = re.compile(r"(?:^|[,;&+/]|\band\b|#\d+)[\s`'\"*<(\[#]*+$|^[\W_]*+$")
 _HEDGE = re.compile(
     r"\b(?:part(?:ly|ial(?:ly)?|s? of| \d)|in part|half|mostly|only|except|but|maybe|probably|wip|still"
-    r"|not (?:yet|fully|really|quite|completely|fixed))\b|\?",
+    r"|not (?:yet|fully|really|quite|completely|fixed))\b|\?(?!\w)",
     re.IGNORECASE,
 )
 _LONGEST = 4000

@@ -36,8 +36,7 @@ def warnings(*roots, **options):
         ("Fixes: {a}, see also {b}", [LEAK]),
         ("Fixes: {a} (unlike {b})", [LEAK]),
         ("Fixes: a regression from {a}", []),
-        ("Fixes: {a} (partly)", []),
-        ("Fixes: {a}, but only for GET", []),
+        ("Fixes: {a} (https://team.example/ticket?id=4)", [LEAK]),
         ("Fixes: F-1234, pdf-123456", []),
     ],
 )
@@ -46,6 +45,15 @@ def test_a_trailer_closes_what_it_plainly_names(shop, line, fixed):
     commit(shop, "Tidy up\n\n" + line.format(a=before[LEAK].id, b=before[TOKEN].id), FILES[0])
     assert [title for title, issue in issues().items() if issue.state == "fixed"] == fixed
     assert not warnings()
+
+
+@pytest.mark.parametrize("rest", [" (partly)", ", but only for GET", "?"])
+def test_a_reservation_closes_nothing_and_says_so_while_its_issue_is_open(shop, rest):
+    trailer = f"Tidy up\n\nFixes: {issues()[LEAK].id}"
+    commit(shop, trailer + rest, FILES[0])
+    assert (issues()[LEAK].state, len(warnings())) == ("open", 1)
+    commit(shop, trailer, FILES[0])
+    assert (issues()[LEAK].state, warnings()) == ("fixed", [])
 
 
 def test_the_words_of_a_title_are_no_reservation(shop):
