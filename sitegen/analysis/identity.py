@@ -5,7 +5,7 @@ to another problem. So a record also describes its problem, or names a commit th
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, NamedTuple
@@ -36,6 +36,7 @@ from sitegen.project.settings import AnyCase, IsoDate, Table
 
 _KEPT_LENGTH = 200  # Of a quote or description: enough to know it again.
 _TELLING_LENGTH = 30  # A shorter description, such as "See above.", fits any finding.
+_SHORTEST_ID = len("f-3fa9c1")  # A shorter start may fit a finding by chance.
 _DAY_LENGTH = len("2026-03-31")
 # More than linking asks, as a wrong answer here hides a finding, and a missing one only asks again.
 _ALIKE = 0.42
@@ -59,7 +60,7 @@ class Subject(Table):
     rule: str | None = Field(default=None, description="A scanner's rule or advisory.")
     fingerprint: str | None = None
     target: str | None = Field(
-        default=None, description="The scanned image, or the repository where there are several."
+        default=None, description="The scanned image, or the repository or service where there are several."
     )
     code: str | None = Field(default=None, description="The start of the code that the finding quotes.")
     excerpt: str | None = Field(default=None, description="The start of the finding's description.")
@@ -81,8 +82,9 @@ class Found(NamedTuple):
     known: int = 0  # How many of the issue's events the record's author knew of.
     risen_in: str | None = None  # The first run that rates it graver than the author knew.
     repeated: bool = False  # The last run that the author knew is overwritten, and reports it again.
-    # With no issue: nothing is like it; its id now belongs to another problem; several issues are like it.
-    why_not: Literal["gone", "reused", "ambiguous"] | None = None
+    # With no issue: nothing is like it; its id now belongs to another problem; several issues are like it;
+    # no finding had that id in the commit, or has it now.
+    why_not: Literal["gone", "reused", "ambiguous", "unknown"] | None = None
     rivals: int = 0  # How many, if several.
 
 
@@ -116,7 +118,7 @@ class Identities:
             "last_run": last and last.id,
             "last_run_date": last and last.date,
         }
-        return _subject_of(*self._reports[issue.lead]).model_copy(update=update)
+        return self._subject_of(*self._reports[issue.lead]).model_copy(update=update)
 
     def find(self, finding_id: str, subject: Subject, date: str | None = None) -> Found:
         """The issue of a record that was made on that date."""
@@ -126,7 +128,7 @@ class Identities:
             run = self._reports[finding_id][1]
             is_later = _states_its_date(run) and is_before(date, run.date) and not subject.last_run
             return Found(None, why_not="reused") if is_later else self._found(finding_id, subject, date)
-        if bearer and _says_the_same(_subject_of(*self._reports[finding_id]), subject):
+        if bearer and _says_the_same(self._subject_of(*self._reports[finding_id]), subject):
             return self._found(finding_id, subject, date)
         scores = self._scores(finding_id, subject) if subject.title else {}
         best = max((score for score, _ in scores.values()), default=0)
@@ -139,7 +141,8 @@ class Identities:
         return Found(None, why_not="ambiguous" if leading else why_not, rivals=len(leading))
 
     def at_commit(self, finding_id: str, commit: str) -> Found:
-        """The issue that had this finding when the commit was made."""
+        """The issue that had this finding when the commit was made. The id may be shortened."""
+        finding_id = _in_full(finding_id, self._reports)
         run = self._reports[finding_id][1] if finding_id in self._reports else None
         for root in self._project.roots:
             if run and run.root != root.name:
@@ -150,13 +153,14 @@ class Identities:
             else:
                 own = (path for path in edited if _lies_in(path, run.path))
                 changed = frozenset(_place_of_run(path) if path == run.path else run.path for path in own)
-            if changed and (then := self._former(root, commit, changed).get(finding_id)):
-                return self.find(finding_id, then)
+            former = self._former(root, commit, changed) if changed else {}
+            if then := former.get(name := _in_full(finding_id, former)):
+                return self.find(name, then)
             # The review may have been committed only after its fix, or be overwritten by the fix's commit.
             for other in self._around(root, commit, run.path) if run and changed else ():
                 if then := self._former(root, other, changed).get(finding_id):
                     return self.find(finding_id, then)
-        return self.find(finding_id, Subject())
+        return self.find(finding_id, Subject()) if run else Found(None, why_not="unknown")
 
     def _scores(self, finding_id: str, subject: Subject) -> dict[str, tuple[float, str]]:
         """For each issue that may be the subject, how well it fits and by which of its findings."""
@@ -189,7 +193,7 @@ class Identities:
 
     def _fit(self, subject: Subject, finding: Finding, run: Run, *, has_id: bool) -> float:
         """0 for another problem. One that is the same by its title scores above any that is reworded."""
-        today = _subject_of(finding, run)
+        today = self._subject_of(finding, run)
         if subject.target and today.target and subject.target != today.target:
             return 0
         # The records of release 1.0 have no rule.
@@ -272,7 +276,7 @@ class Identities:
             return then is not None and (run.date is None or is_before(then, run.date))
         # Any edit gives such a review a later date, so only other words show that it was written anew.
         is_only_report = len(issue.findings) == 1
-        today = _subject_of(*live[0])
+        today = self._subject_of(*live[0])
         return is_only_report and today.title != subject.title and today.excerpt != subject.excerpt
 
     def _changed_since(self, root: Root, commit: str) -> frozenset[str]:
@@ -305,23 +309,31 @@ class Identities:
             return {}
         with project_at(self._project, {root.name: commit}, lambda name: _lies_in(name, *paths)) as copy:
             runs = self._read(copy).runs
-        return {finding.id: _subject_of(finding, run) for run in runs for finding in run.findings}
+        return {finding.id: self._subject_of(finding, run) for run in runs for finding in run.findings}
+
+    def _subject_of(self, finding: Finding, run: Run) -> Subject:
+        place = finding.locations[0] if finding.locations else None
+        # A scanner's description is its rule's, and tells no result from another.
+        excerpt = "" if finding.rule else " ".join(finding.description.split())
+        service = self._files.service(run, finding.locations)
+        return Subject(
+            title=finding.title,
+            path=place.path if place else None,
+            line=place.line if place else None,
+            rule=finding.rule,
+            fingerprint=next(iter(finding.fingerprints), None),
+            target=run.target or "/".join(filter(None, (run.repository, service))) or None,
+            code=finding.snippets[0].code.strip()[:_KEPT_LENGTH] or None if finding.snippets else None,
+            excerpt=excerpt[:_KEPT_LENGTH] or None,
+        )
 
 
-def _subject_of(finding: Finding, run: Run) -> Subject:
-    place = finding.locations[0] if finding.locations else None
-    # A scanner's description is its rule's, and tells no result from another.
-    excerpt = "" if finding.rule else " ".join(finding.description.split())
-    return Subject(
-        title=finding.title,
-        path=place.path if place else None,
-        line=place.line if place else None,
-        rule=finding.rule,
-        fingerprint=next(iter(finding.fingerprints), None),
-        target=run.target or run.repository,
-        code=finding.snippets[0].code.strip()[:_KEPT_LENGTH] or None if finding.snippets else None,
-        excerpt=excerpt[:_KEPT_LENGTH] or None,
-    )
+def _in_full(start: str, ids: Collection[str]) -> str:
+    """The id that starts so, if just one does."""
+    if start in ids or len(start) < _SHORTEST_ID:
+        return start
+    fitting = [name for name in ids if name.startswith(start)]
+    return fitting[0] if len(fitting) == 1 else start
 
 
 def _says_the_same(today: Subject, stored: Subject) -> bool:

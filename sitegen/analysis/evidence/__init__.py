@@ -33,11 +33,14 @@ def add_evidence(history: History, project: Project, readers: Readers, remembere
     triage = Triage(project, identities)
     found = gather(history, project, readers.statements, identities, remembered)
     issues = tuple(_settled(issue, found, triage) for issue in history.issues)
+    # A commit cannot be corrected, so its warning ends once no issue that it may have meant is open.
+    waiting = {issue.id for issue in issues if issue.is_open}
+    lost = (diagnostic for meant, diagnostic in found.lost_fixes if not waiting.isdisjoint(meant))
     return history.model_copy(
         update={
             "runs": _with_returns(history.runs, (issue for issue in issues if issue.regressed)),
             "issues": issues,
-            "diagnostics": (*history.diagnostics, *found.diagnostics, *triage.diagnostics),
+            "diagnostics": (*history.diagnostics, *found.diagnostics, *lost, *triage.diagnostics),
             "notices": tuple(dict.fromkeys(found.notices)),
             "redactions": history.redactions + triage.redactions,
         }

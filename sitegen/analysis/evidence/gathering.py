@@ -8,13 +8,15 @@ from functools import partial
 
 from sitegen.analysis.answers import agent_evidence
 from sitegen.analysis.evidence.code import check_code
-from sitegen.analysis.evidence.commits import Messages, trailers_in
+from sitegen.analysis.evidence.commits import Messages
 from sitegen.analysis.evidence.documents import Match, Resolver, Text, texts_in
-from sitegen.analysis.evidence.reports import Paths, reports_in
-from sitegen.analysis.evidence.repository import MISSING_OBJECTS, Commit, Log, Repository
+from sitegen.analysis.evidence.reports import Paths, reports_in, with_short_paths
+from sitegen.analysis.evidence.repository import MISSING_OBJECTS, Commit, Repository
 from sitegen.analysis.evidence.signs import ENOUGH, Sign, weight_of
-from sitegen.analysis.identity import Identities
+from sitegen.analysis.evidence.trailers import Neighbours, Trailer, trailers_in
+from sitegen.analysis.identity import Found, Identities
 from sitegen.analysis.lifecycle.state import Observation
+from sitegen.analysis.matching.places import SourceFiles
 from sitegen.analysis.ordering import follows, is_before
 from sitegen.analysis.redaction import Redactor
 from sitegen.jobs.cache import Cache, content_key
@@ -41,6 +43,8 @@ class Gathered:
     paths: dict[str, str] = field(default_factory=dict)
     unchanged: set[str] = field(default_factory=set)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    # Of trailers that closed nothing, each with the issues that it may have meant.
+    lost_fixes: list[tuple[list[str], Diagnostic]] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
 
@@ -85,12 +89,13 @@ class _Gathering:
         if not git.answers:
             return
         repository = self._repositories[codebase.name] = Repository(git, self._cache, self._redactor.text)
-        paths = Paths(repository, codebase.folder)
+        paths = Paths(repository, codebase.folder, SourceFiles(self._project))
         inside = [root.folder for root in codebase.roots] + [self._project.folder / ANSWERS_NAME]
         reviews = tuple(
             f"{f.relative_to(repository.top).as_posix()}/" for f in inside if f.is_relative_to(repository.top)
         )
-        reports = list(reports_in(self._history, codebase, repository, paths))
+        placed = reports_in(self._history, codebase, repository, paths)
+        reports = with_short_paths(placed, repository, paths, self._cache)
         for report in reports:
             main = next((at for at in report.places if at.location is report.finding.locations[0]), None)
             if main and report.reviewed_state.is_ours:
@@ -105,25 +110,50 @@ class _Gathering:
         messages = Messages(waiting, reviews, self._read)
         for issue, signs in messages.signs(repository.log, self._cache).items():
             found.signs[issue] += signs
-        self._from_trailers(repository.log)
+        neighbours = Neighbours(codebase, repository, reviews)
+        for trailer in trailers_in(repository.log):
+            self._from_trailer(trailer, reviews, neighbours)
         if repository.log.lacks_objects:
             found.notices.append(MISSING_OBJECTS)
 
-    def _from_trailers(self, log: Log) -> None:
-        for name, commit, line in trailers_in(log):
-            if commit.name in log.reverted:
-                continue
-            found = self._identities().at_commit(name, commit.name)
-            if issue := found.issue:
-                quote = f"{shortened(plain_line(commit.subject))}\n{line}"
-                evidence = Evidence(
-                    source="commit", says="fixed", firm=True, date=commit.date, ref=commit.name, quote=quote
-                )
+    def _from_trailer(self, trailer: Trailer, reviews: tuple[str, ...], neighbours: Neighbours) -> None:
+        commit = trailer.commit
+        named = {name: self._named_in(commit, name, reviews) for name in trailer.ids}
+        lost = [name for name, found in named.items() if found.why_not == "unknown"]
+        if lost and not neighbours.may_own(commit):
+            earlier = [
+                each for each in self._history.issues if not is_before(commit.date, each.events[0].date)
+            ]
+            self._warn_of_trailer(commit, lost, "which fits no single finding", earlier)
+        issues = [found.issue for found in named.values() if found.issue]
+        titles = " ".join(issue.title for issue in issues).lower()
+        if hedge := next((hedge for hedge in trailer.hedges if hedge not in titles), None):
+            self._warn_of_trailer(commit, trailer.ids, f'but adds "{hedge}", so nothing was closed', issues)
+            return
+        quote = f"{shortened(plain_line(commit.subject))}\n{shortened(plain_line(trailer.line))}"
+        evidence = Evidence(
+            source="commit", says="fixed", firm=True, date=commit.date, ref=commit.name, quote=quote
+        )
+        for found in named.values():
+            if (issue := found.issue) and not found.repeated:
                 known = max(found.known, self._events_known(issue, found.finding, commit.date))
-                if not found.repeated:
-                    self.found.observations[issue.id].append(
-                        (known, Observation(evidence, "fixed", commit.date))
-                    )
+                self.found.observations[issue.id].append((known, Observation(evidence, "fixed", commit.date)))
+
+    def _warn_of_trailer(self, commit: Commit, ids: list[str], fault: str, meant: list[Issue]) -> None:
+        message = (
+            f"Commit {commit.name[:7]} says that it fixes {', '.join(ids)}, {fault}. "
+            "To close an issue, give its whole id alone in a later commit's trailer, or triage it."
+        )
+        diagnostic = Diagnostic(level="warning", code="unmatched-fix", message=message)
+        self.found.lost_fixes.append(([issue.id for issue in meant], diagnostic))
+
+    def _named_in(self, commit: Commit, name: str, reviews: tuple[str, ...]) -> Found:
+        found = self._identities().at_commit(name, commit.name)
+        # The fix may move or delete its review.
+        edits_reviews = any(status != "A" and old.startswith(reviews) for status, old, *_ in commit.changes)
+        if found.why_not == "unknown" and edits_reviews and commit.parent:
+            return self._identities().at_commit(name, commit.parent)
+        return found
 
     def _events_known(self, issue: Issue, finding: str, date: str | None = None) -> int:
         """The report that it answers and the others of that round, and then those that are surely older."""
