@@ -35,13 +35,16 @@ _SMALLEST_WEIGHT = 0.01
 _OPTIONAL = 0.05
 _CLEAR = 3  # A made-up layout has few candidates, and no doubt about them.
 _RARE = 3  # Most files are reviews of code, so each of the others counts more.
-_TREES = 150
 _BOOSTING = {
-    "objective": "binary", "learning_rate": 0.1, "num_leaves": 10, "max_depth": 7, "min_data_in_leaf": 30,
-    "feature_fraction": 0.25, "lambda_l2": 8, "max_bin": 63, "deterministic": True, "force_col_wise": True,
-    "num_threads": 1, "seed": 1, "verbose": -1,
+    "objective": "binary", "num_iterations": 150, "learning_rate": 0.1, "num_leaves": 10, "max_depth": 7,
+    "min_data_in_leaf": 30, "feature_fraction": 0.25, "lambda_l2": 8, "max_bin": 63, "deterministic": True,
+    "force_col_wise": True, "num_threads": 1, "seed": 1, "verbose": -1,
 }  # fmt: skip
-_FOR_FILES = {"learning_rate": 0.08, "num_leaves": 8, "min_data_in_leaf": 10, "lambda_l2": 3}
+# Files are few, so many small steps keep one retraining close to the next.
+_FOR_FILES = {
+    "num_iterations": 400, "learning_rate": 0.04, "feature_fraction": 0.08, "num_leaves": 8,
+    "min_data_in_leaf": 10, "lambda_l2": 3,
+}  # fmt: skip
 # Which labelled files teach each question about a file, and their answers.
 _QUESTIONS: dict[str, Callable[[dict[str, Any]], bool | None]] = {
     "review": lambda label: bool(label["is_review"]),
@@ -197,6 +200,6 @@ def _forest(examples: list[Example], boosting: Stored = _BOOSTING) -> Stored:
         name = names.setdefault(columns.feature_names_[node["split_feature"]], len(names))
         return [name, round(node["threshold"], 4), stored(node["left_child"]), stored(node["right_child"])]
 
-    dumped = lightgbm.train(boosting, data, _TREES).dump_model()["tree_info"]
+    dumped = lightgbm.train(boosting, data).dump_model()["tree_info"]
     nodes = [stored(tree["tree_structure"]) for tree in dumped]
     return {"names": list(names), "trees": nodes}

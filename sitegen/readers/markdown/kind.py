@@ -47,7 +47,7 @@ _WORD = re.compile(r"\w+")
 WORDING = ("opening ", "topic ", "finding ")
 _TEXT_SEEN = 12_000
 # Chosen by cross-validation. A wrong "document" hides findings, so a review needs less than even odds.
-_THRESHOLDS = {"review": 0.4, "recheck": 0.7, "fix_log": 0.4, "proposal": 0.27}
+_THRESHOLDS = {"review": 0.45, "recheck": 0.7, "fix_log": 0.4, "proposal": 0.27}
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,8 @@ _BARE_FILES = frozenset(
 )  # fmt: skip
 _PRODUCTS = frozenset(
     {"node.js", "next.js", "vue.js", "nuxt.js", "react.js", "three.js", "express.js", "nest.js", "chart.js",
-     "d3.js", "alpine.js", "highlight.js", "auth.js", "pdf.js", "xterm.js", "llama.cpp", "process.env"}
+     "d3.js", "alpine.js", "highlight.js", "auth.js", "pdf.js", "xterm.js", "nextauth.js",
+     "transformers.js", "llama.cpp", "process.env"}
 )  # fmt: skip
 # Endings that are as often an attribute: "self.lock".
 _ATTRIBUTES = frozenset({"m", "r", "lock", "mod", "move"})
