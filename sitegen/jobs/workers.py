@@ -40,9 +40,9 @@ class _Chunk(Generic[Job]):
     future: Future[list[bytes]] | None = None
 
 
-def collect_garbage_rarely() -> None:
+def collect_garbage_rarely(new_objects: int = 1_000_000) -> None:
     """For a process of our own. Millions of records hold no cycle, and each collection would walk them."""
-    gc.set_threshold(200_000, 100)
+    gc.set_threshold(new_objects, 100)
     atexit.register(gc.freeze)
 
 
@@ -137,10 +137,12 @@ def _start_workers(count: int) -> Executor:
     """They start as new interpreters on every system, so none holds a copy of the whole history."""
     import loky
 
-    pool: Executor = loky.get_reusable_executor(
-        count, timeout=_IDLE_SECONDS, initializer=collect_garbage_rarely
-    )
+    pool: Executor = loky.get_reusable_executor(count, timeout=_IDLE_SECONDS, initializer=_set_up_worker)
     return pool
+
+
+def _set_up_worker() -> None:
+    collect_garbage_rarely(20_000)  # It keeps no records, so waiting longer would only cost memory.
 
 
 def _work_on(work: Callable[[Job], bytes], jobs: list[Job]) -> list[bytes]:
