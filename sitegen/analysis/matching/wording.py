@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, cached_property, lru_cache, partial
 from itertools import chain, repeat
 from math import inf, log
 from typing import NamedTuple
@@ -125,7 +125,6 @@ class Words:
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.findings = {finding.id: finding for finding in findings}
         self._texts: dict[str, Terms] = {}
-        self._whole = lru_cache(maxsize=4096)(self._weight)  # Of a line or a title, which come up many times.
 
     @cached_property
     def _titles(self) -> dict[str, Terms]:
@@ -150,6 +149,11 @@ class Words:
         count = len({finding.issue for finding in self.findings.values()}) + _PADDING
         return {term: max(0.1, 1 - math.log(len(names), count)) for term, names in self._bearers.items()}
 
+    @cached_property
+    def _whole(self) -> Callable[[Terms | frozenset[str]], float]:
+        """Weighs a line or a title, which come up many times. A cached method would keep `self` alive."""
+        return lru_cache(maxsize=4096)(partial(_weight_of, self._weights))
+
     def like(self, terms: frozenset[str], most: int = 8) -> list[str]:
         """The findings whose titles share the most with these terms."""
         lists = (self._bearers.get(term, ()) for term in sorted(terms))
@@ -163,13 +167,13 @@ class Words:
         title = self._titles[name]
         if name not in self._texts:
             self._texts[name] = terms_of(compared_text(self.findings[name]))
-        shared = self._weight(terms.intersection(title))
-        line = self._weight(terms.intersection(self._texts[name])) / max(2.0, self._whole(terms))
+        shared = _weight_of(self._weights, terms.intersection(title))
+        line = _weight_of(self._weights, terms.intersection(self._texts[name])) / max(2.0, self._whole(terms))
         return Likeness(shared / max(2.0, self._whole(title)), line, shared)
 
-    def _weight(self, terms: Collection[str]) -> float:
-        # Unspaced text gives about three terms for a word.
-        weights = self._weights
-        if max(terms, default="") < _FIRST_UNSPACED:
-            return math.fsum(map(weights.get, terms, repeat(1.0)))
-        return math.fsum(weights.get(term, 1.0) * (0.35 if term >= _FIRST_UNSPACED else 1) for term in terms)
+
+def _weight_of(weights: dict[str, float], terms: Collection[str]) -> float:
+    # Unspaced text gives about three terms for a word.
+    if max(terms, default="") < _FIRST_UNSPACED:
+        return math.fsum(map(weights.get, terms, repeat(1.0)))
+    return math.fsum(weights.get(term, 1.0) * (0.35 if term >= _FIRST_UNSPACED else 1) for term in terms)
