@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 from sitegen.collect.batch import Batch, Collection, Intake
 from sitegen.jobs.cache import Cache, content_key
 from sitegen.jobs.workers import JobInfo, results
-from sitegen.model import Agent, Detail, Diagnostic, Finding, Location, Origin, Snippet
-from sitegen.model.base import Frozen, expect_many_records
+from sitegen.model import Diagnostic, Finding
+from sitegen.model.base import expect_many_records
 from sitegen.model.diagnostic import warning
 from sitegen.model.markdown_cost import too_costly
 from sitegen.project.settings import Settings
@@ -18,7 +18,6 @@ from sitegen.project.settings import Settings
 Redact = Callable[[Collection, Settings], tuple[Collection, int]]
 
 _WORTH_SHARING = 200 * 1024 * 1024  # With less input, the time counts for more than the memory.
-_OFTEN_REPEATED = frozenset({str, int, Agent, Detail, Location, Origin, Snippet})
 _AS_PLAIN_TEXT = "It is over a limit on Markdown's length, nesting or markup, so it is shown as plain text."
 
 
@@ -42,15 +41,10 @@ class BatchReader:
             JobInfo(self._key(batch) if remembered.is_open else b"", sum(file.size for file in batch.files))
             for batch in batches
         )
-        is_large = sum(file.size for batch in batches for file in batch.files) > _WORTH_SHARING
-        if is_large:
+        if sum(file.size for batch in batches for file in batch.files) > _WORTH_SHARING:
             expect_many_records()
-        read = {}
-        first: dict[object, object] = {}
-        for batch, packed in results(self._read, zip(batches, infos, strict=True), remembered):
-            result = read[id(batch)] = _wire().validate_json(packed)
-            for record in (*result.collection.runs, *result.collection.files) if is_large else ():
-                _share_repeats(record, first)
+        done = results(self._read, zip(batches, infos, strict=True), remembered)
+        read = {id(batch): _wire().validate_json(packed) for batch, packed in done}
         return [read[id(batch)] for batch in batches]
 
     def _read(self, batch: Batch) -> bytes:
@@ -66,23 +60,6 @@ class BatchReader:
         about = (reader, self.checking, batch.root.name, batch.path, batch.hints)
         names = [(file.path, file.size) for file in batch.files]
         return content_key(ascii((about, names)).encode(), *(file.content_key() for file in batch.files))
-
-
-def _share_repeats(record: Frozen, first: dict[object, object]) -> None:
-    """Keep once what it has in common with any earlier record. Nobody else has seen these yet."""
-    values = vars(record)
-    for name, value in values.items():
-        if value:
-            values[name] = _first_of(value, first)
-
-
-def _first_of(value: object, first: dict[object, object]) -> object:
-    if isinstance(value, tuple):
-        parts = tuple([_first_of(part, first) for part in value])
-        return first.setdefault(parts, parts) if parts and type(parts[0]) in _OFTEN_REPEATED else parts
-    if type(value) is not str and isinstance(value, Frozen):  # Most are strings, which is quicker to tell.
-        _share_repeats(value, first)
-    return first.setdefault(value, value) if type(value) in _OFTEN_REPEATED else value
 
 
 def _flag_costly_markdown(collection: Collection) -> None:

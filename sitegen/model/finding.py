@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from sitegen.model.base import Detail, Frozen
+from sitegen.model.base import Detail, Frozen, Recurring
 from sitegen.model.scales import LIVE_STATUSES, FindingStatus, Severity
 
 FixType = Literal["agent_prompt", "manual_steps", "mixed"]
 
 
-class Location(Frozen):
+class Location(Recurring):
     """A place in the reviewed code, with `/` between folders."""
 
     path: str
@@ -17,7 +17,7 @@ class Location(Frozen):
     symbol: str | None = None
 
 
-class Snippet(Frozen):
+class Snippet(Recurring):
     """Code that a reviewer quoted. It is often shortened, so it may not fill its range."""
 
     code: str
@@ -26,7 +26,7 @@ class Snippet(Frozen):
     language: str | None = None
 
 
-class Origin(Frozen):
+class Origin(Recurring):
     """The artifact that a claim was read from, and its lines if that is Markdown."""
 
     path: str

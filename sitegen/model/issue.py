@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sitegen.model.base import Frozen
+from sitegen.model.base import Frozen, Recurring
 from sitegen.model.scales import OPEN_STATES, CodeState, IssueState, Severity
 
 EventKind = Literal["reported", "back", "fixed", "gone", "rejected", "accepted", "reopened"]
@@ -11,7 +11,7 @@ Says = Literal["open", "fixed", "rejected"]
 Outlook = Literal["confirmed", "unchecked", "likely_fixed"]
 
 
-class Evidence(Frozen):
+class Evidence(Recurring):
     """One thing that speaks of an issue. Only firm evidence changes its state; all else is a sign."""
 
     source: Literal["review", "document", "commit", "code", "agent", "triage"]

@@ -3,14 +3,14 @@
 from collections import Counter
 from typing import Literal
 
-from sitegen.model.base import Detail, Frozen
+from sitegen.model.base import Detail, Frozen, Recurring
 from sitegen.model.diagnostic import Diagnostic
 from sitegen.model.finding import Candidate, Finding, Reference
 from sitegen.model.plan import Gate, Plan
 from sitegen.model.scales import BROKEN_AGENT_STATES, AgentState, Severity, Source, Verdict
 
 
-class Agent(Frozen):
+class Agent(Recurring):
     """A reviewer, judge or coordinator in one run."""
 
     name: str

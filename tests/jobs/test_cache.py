@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from itertools import islice
+from itertools import count, islice
 
 import pytest
 
@@ -162,6 +162,7 @@ def test_what_is_worked_out_beside_the_reading_is_what_analysis_would_find():
 def test_a_large_history_keeps_repeated_text_once_and_is_the_same(monkeypatch):
     expected = load(EXAMPLE)
     monkeypatch.setattr("sitegen.collect.reading._WORTH_SHARING", 0)
+    monkeypatch.setattr("sitegen.model.base._made", count())
     history = load(EXAMPLE)
     assert history == expected
     first, second, *_ = next(run for run in history.runs if run.source == "ultra-review").findings

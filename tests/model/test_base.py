@@ -6,7 +6,7 @@ import sys
 import pytest
 from pydantic import ValidationError
 
-from sitegen import Location
+from sitegen import Finding, Location
 from sitegen.model import base
 from tests.support.records import finding
 
@@ -42,6 +42,21 @@ def test_records_share_their_keys_and_their_set_of_fields():
     assert first.model_fields_set is second.model_fields_set
     assert first.model_copy(update={"title": "Typo"}).model_fields_set is first.model_fields_set
     assert sys.getsizeof(vars(first)) < sys.getsizeof(dict(vars(first).items()))
+
+
+def test_records_share_equal_texts_and_small_records():
+    first, second = (
+        Finding.model_validate_json(finding("A leak", path="a.py").model_dump_json()) for _ in "12"
+    )
+    assert first.locations[0] is second.locations[0]
+    first, second = (one.model_copy(update={"description": one.title * 20}) for one in (first, second))
+    assert first.description is second.description
+
+
+def test_a_shared_record_keeps_the_fields_that_it_was_given():
+    places = (Location(path="a.py"), Location(path="a.py", line=None))
+    record = finding("Leak").model_copy(update={"locations": places})
+    assert [place.model_fields_set for place in record.locations] == [{"path"}, {"path", "line"}]
 
 
 def test_records_share_at_once_where_many_are_expected(monkeypatch):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from sitegen.analysis.lifecycle.absence import Round, has_failed
 from sitegen.analysis.lifecycle.state import Observation, StateTracker
 from sitegen.model import Evidence, Finding, Issue, Link, Resolution, Run
-from sitegen.model.base import shared
 from sitegen.model.dates import moment
 from sitegen.model.issue import Says
 from sitegen.model.scales import OPEN_STATES, SEVERITY_RANK, IssueState, Severity
@@ -97,7 +96,7 @@ class IssueTimeline:
         evidence = Evidence(
             source="review", says="fixed", firm=True, date=run.date, ref=run.id, note=_MISSED, url=run.url
         )
-        self._apply(shared(evidence), "gone", run, round_, (), "")
+        self._apply(evidence, "gone", run, round_, (), "")
 
     def _add(self, findings: Sequence[Finding]) -> None:
         best = min(findings, key=_fitness_to_lead) if len(findings) > 1 else findings[0]
@@ -150,8 +149,8 @@ class IssueTimeline:
             url=anchor or issue_url(self.id),
             path=place.path if place else None,
             line=place.line if place else None,
-            category=category and shared(category.lower()),  # Tools differ in "Security" and "security".
-            agents=shared(tuple(sorted({agent for finding in self.findings for agent in finding.agents}))),
+            category=category and category.lower(),  # Tools differ in "Security" and "security".
+            agents=tuple(sorted({agent for finding in self.findings for agent in finding.agents})),
             first_seen=next((event.date for event in events if event.date), None),
             last_seen=self.last_seen,
             events=tuple(events),

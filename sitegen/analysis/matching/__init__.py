@@ -22,7 +22,6 @@ from sitegen.analysis.matching.wording import Wording
 from sitegen.analysis.ordering import Series, scope_of, series_of
 from sitegen.jobs.cache import Cache, content_key
 from sitegen.model import Finding, Link, Run
-from sitegen.model.base import shared
 
 # How far back in its review a run's references are looked for, besides in its parent.
 _RUNS_RECALLED = 8
@@ -169,7 +168,7 @@ class _Matcher:
     def _join(self, mention: Mention, other: Mention, run: Run, reason: str, *, stated: bool = False) -> None:
         if mention.problem is None and other.problem and other.problem.admits(mention, run.id):
             other.problem.take(mention, run.id, stated=stated)
-            mention.link = Link(finding=mention.finding.id, to=other.finding.id, reason=shared(reason))
+            mention.link = Link(finding=mention.finding.id, to=other.finding.id, reason=reason)
             self.joins.append((mention.number, other.number, reason, stated))
 
 

@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 from sitegen.analysis.plan.prompt import write_prompt
 from sitegen.analysis.plan.work import NO_FINDING, Eligibility, Work, rank, reasons, said_by_source
 from sitegen.model import Finding, Recommendation
-from sitegen.model.base import shared
 from sitegen.model.scales import SEVERITY_RANK, worst
 from sitegen.text.phrases import adjective, by_severity, counted
 
@@ -125,11 +124,11 @@ def _step(priority: int, group: _Group, with_prompt: bool) -> Recommendation:
     return Recommendation(
         priority=priority,
         title=_title(group),
-        description=shared(_description(group)),
+        description=_description(group),
         related_issue_ids=tuple(name for member in members for name in member.ids),
         type=first.assignment.type,
         severity=first.severity,
-        reasons=shared(tuple(map(shared, why))),
+        reasons=tuple(why),
         type_reason=first.assignment.reason,
         prompt=write_prompt(members) if with_prompt and first.finding else "",
     )
