@@ -16,7 +16,7 @@ class Frozen(BaseModel):
     """An immutable record. Stages derive new ones with `model_copy(update=...)`.
 
     A large history has millions, so once there are many they share what is equal: their values, the set of
-    the fields that were given, and the keys of the dict of values. That more than halves their memory.
+    the fields that were given, and the keys of the dict of values. That nearly halves their memory.
     """
 
     model_config = ConfigDict(frozen=True, defer_build=True)
