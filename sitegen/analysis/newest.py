@@ -31,9 +31,8 @@ class Order:
     def __init__(self, runs: Sequence[Run], project: Project | None = None) -> None:
         self._runs = runs
         roots = self._roots = {root.name: root for root in project.roots} if project else {}
-        self._arrivals = cache(
-            lambda name: Arrivals(roots[name])
-        )  # Through `self`, it would keep the runs alive.
+        # Through `self`, it would keep the runs alive.
+        self._arrivals = cache(lambda name: Arrivals(roots[name]))
         self._reviews: dict[Series, list[Run]] = defaultdict(list)
         for run in runs:
             self._reviews[series_of(run)].append(run)
