@@ -164,9 +164,12 @@ def _said_by(unit: _Unit, vocabulary: Vocabulary, is_message: bool) -> _Said:
     """Open outweighs fixed, as in "Fixed for GET; POST is deferred"."""
     if unit.cells and unit.columns:
         labels = [vocabulary.labels.get(column) for column in unit.columns]
-        stated = [cell for cell, label in zip(unit.cells, labels, strict=False) if label in _STATUS_LABELS]
+        cells = zip(unit.columns, unit.cells, labels, strict=False)
+        stated = [(column, cell) for column, cell, label in cells if label in _STATUS_LABELS]
         # Of "Status before" and "Status now", the last counts.
-        for cell in reversed(stated):
+        for column, cell in reversed(stated):
+            if answer := vocabulary.answer_to(column, cell):
+                return _Said(answer, True)
             if (said := _status(cell, vocabulary, is_a_value=True)).says:
                 return said
         pairs = zip(unit.cells, labels, strict=False)

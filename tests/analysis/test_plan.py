@@ -277,3 +277,18 @@ def test_nothing_of_a_withheld_issue_is_told_or_used():
             ("high severity",),
         )
     assert "came back" not in history.plan.executive_summary
+
+
+def test_an_issue_that_only_a_doubtful_reading_reports_comes_last_in_its_severity():
+    doubtful = run("a", finding("Leak"), finding("Crash", "critical"), finding("Hang"))
+    history = follow(
+        doubtful.model_copy(update={"sureness": 40}),
+        run("b", finding("Race"), review="other").model_copy(update={"sureness": 60}),
+    )
+    steps = planned(changed(history, "Hang", outlook="confirmed")).plan.prioritized_recommendations
+    assert [(step.title, "misread" in " ".join(step.reasons)) for step in steps] == [
+        ("Crash", True),
+        ("Hang", False),
+        ("Race", False),
+        ("Leak", True),
+    ]

@@ -163,4 +163,4 @@ def _own_description(work: Work) -> str:
         return "\n".join(
             f"{number}. {text}" for number, text in enumerate(work.finding.manual_steps, start=1)
         )
-    return "The review suggests no fix apart from its description of the problem."
+    return "The review suggests no fix."

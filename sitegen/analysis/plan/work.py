@@ -112,6 +112,7 @@ def _is_about_architecture(finding: Finding) -> bool:
 
 _CONFIDENCE_OF_WORD = {"certain": 95, "high": 85, "medium": 60, "moderate": 60, "low": 30}
 _UNSTATED_CONFIDENCE = 70  # Saying nothing ranks under a sure claim and over a doubtful one.
+_DOUBTFUL_READING = 60  # Below this sureness, about one ranked line in six is no finding.
 
 
 class Work(NamedTuple):
@@ -123,6 +124,7 @@ class Work(NamedTuple):
     finding: Finding | None = None
     path: str | None = None
     regressed: bool = False
+    may_be_misread: bool = False
     on_security: bool = False
     agents: int = 1
     runs: int = 1
@@ -165,6 +167,9 @@ def work_in_history(history: History, issues: Iterable[Issue], eligibility: Elig
         for step in reversed(run.plan.prioritized_recommendations)
         for finding in step.related_issue_ids
     }
+    doubtful = {
+        run.id for run in history.runs if run.sureness is not None and run.sureness < _DOUBTFUL_READING
+    }
     newest = max((moment(run.date) for run in history.runs), default=moment(None))
     for issue in issues:
         days = max((newest - moment(issue.first_seen)).days, 0) if issue.first_seen else 0
@@ -172,6 +177,7 @@ def work_in_history(history: History, issues: Iterable[Issue], eligibility: Elig
         if lead is None or lead.withheld or issue.withheld:
             yield Work((issue.id,), issue.severity, _WITHHELD, days=days)
             continue
+        runs = {run_of.get(finding) for finding in issue.findings}
         yield Work(
             ids=(issue.id,),
             severity=issue.severity,
@@ -179,9 +185,10 @@ def work_in_history(history: History, issues: Iterable[Issue], eligibility: Elig
             finding=lead,
             path=issue.path,
             regressed=issue.regressed,
+            may_be_misread=runs <= doubtful and issue.outlook != "confirmed",
             on_security=eligibility.traits.names_security(lead),
             agents=len(issue.agents) or 1,
-            runs=len({run_of.get(finding) for finding in issue.findings}),
+            runs=len(runs),
             days=days,
             stated_step=stated_steps.get(lead.id),
             evidence=issue.evidence,
@@ -192,6 +199,7 @@ def rank(work: Work) -> tuple[int, ...]:
     """Lower comes first. Ties go by the runs' own plans, then the order of the findings."""
     return (
         SEVERITY_RANK[work.severity],
+        work.may_be_misread,
         not work.regressed,
         not work.on_security,
         -work.agents,
@@ -205,6 +213,8 @@ def rank(work: Work) -> tuple[int, ...]:
 def reasons(work: Work) -> list[str]:
     """What `rank` went by, in its order."""
     found = ["severity not stated" if work.severity == "unknown" else f"{work.severity} severity"]
+    if work.may_be_misread:
+        found.append("from a file that sitegen may have misread")
     if work.regressed:
         found.append("came back after it was closed")
     if work.on_security:

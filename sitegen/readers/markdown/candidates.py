@@ -224,6 +224,7 @@ _COUNT = re.compile(r"\W{0,4}\d{1,5}(?:\W{0,4}$| ?[(（/%])")
 _SHORT_ID = re.compile(rf"#?(?!{NO_ID})([\w.–-]{{0,20}}\d[a-z]?|[A-Z])\.?")
 # A cell that opens with an id: "**F1** unbounded size".
 _LEADING_ID = re.compile(rf"\W{{0,3}}(?:{ID})")
+_SHORTEST_PROSE = 20
 _BLANKS = ("", "none", "n a", "na", "无", "なし", "нет")
 
 
@@ -236,15 +237,17 @@ def _rows_of(table: Block, context: Context, vocabulary: Vocabulary) -> Iterator
     if rows and labels[0] in (None, "title") and _mostly([bool(_id_in(cell)) for cell in columns[0]]):
         labels[0] = labels[0] if severity == 0 else "id"
     title = _title_column(labels, columns, severity)
+    if title is not None and labels[title] is None:
+        title = _named_column(head.cells, labels, columns, vocabulary) or title
     if "id" not in labels and title is not None and labels[title] in (None, "remark") and severity != 0:
         # "F1 unbounded size" holds the id and the title.
         title = 0 if _mostly([bool(_LEADING_ID.match(cell)) for cell in columns[0]]) else title
-    if title is None and "id" not in labels:
+    if (title is None and "id" not in labels) or (severity == 0 and "count" in labels):
         return  # A table of counts.
     if len(labels) == 2 and _mostly([cell in vocabulary.labels for cell in columns[0]]):
         return  # The fields of one thing, not a list.
     shared = Columns(head.cells, labels, title, severity)
-    for row in rows:
+    for row in (row for row in rows if any(row.cells)):
         lead = "" if title is None else row.cells[title]
         passage = Passage("row", row.line, row.line, lead, read_headline(lead, vocabulary), context, lead)
         passage.columns, passage.is_marked = shared, passage.head.is_marked
@@ -317,6 +320,15 @@ def _title_column(labels: list[Label | None], columns: list[list[str]], severity
         if fitting := [index for index in prose if labels[index] in wanted]:
             return fitting[0] if wanted[0] else max(fitting, key=lambda index: sum(map(len, columns[index])))
     return None
+
+
+def _named_column(
+    headings: list[str], labels: list[Label | None], columns: list[list[str]], vocabulary: Vocabulary
+) -> int | None:
+    """A column of prose under a heading such as "Deferred issue"."""
+    named = (index for index, text in enumerate(headings) if vocabulary.nouns.trailing(words_of(text)))
+    prose = (index for index in named if _mostly([len(cell) > _SHORTEST_PROSE for cell in columns[index]]))
+    return next((index for index in prose if labels[index] is None), None)
 
 
 def _rate(passage: Passage, cell: str, vocabulary: Vocabulary) -> None:

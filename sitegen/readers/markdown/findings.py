@@ -54,6 +54,7 @@ def finding_from(passage: Passage, path: str, agent: str, ids: FindingIds, vocab
     confidence = _first_value(passage.labelled("confidence"))
     percent = _PERCENT.match(confidence or "")
     stated_id = head.stated_id or (head.number if "." in (head.number or "") else None)
+    opening, _, rest = description.partition("\n\n")
     return Finding(
         # By the title as written, so that an id outlasts any better tidying of it.
         id=ids.next((agent,), stated_id, written),
@@ -67,7 +68,7 @@ def finding_from(passage: Passage, path: str, agent: str, ids: FindingIds, vocab
         category=_first_value(passage.labelled("category")) or head.category,
         confidence=int(percent[1]) if percent else None,
         stated_confidence=None if percent else confidence,
-        description="" if plain(description).rstrip(".。") == title else description,
+        description=rest if plain(opening).rstrip(".。") == title else description,
         suggestion=_joined([advice, *(item.text for item in fixes)]) or _proposals(description, vocabulary),
         snippets=snippets_in(_quoted_code(passage), next(iter(locations), None)),
         details=_details(passage),

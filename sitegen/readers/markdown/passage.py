@@ -200,7 +200,7 @@ def stated_status(passage: Passage, vocabulary: Vocabulary) -> Status | None:
         if label == "resolution":
             status = _resolved(value, vocabulary)
         elif label in ("status", "result", "verdict"):
-            status = _in_status_field(passage, value, vocabulary)
+            status = vocabulary.answer_to(item.written, value) or _in_status_field(passage, value, vocabulary)
             # "**Fixed:** it closes now" reports a fix, where "**Fixed:** no" answers a question.
             if not status and len(words_of(value)) > 2 and not vocabulary.says_nothing_found(value):
                 status = "fixed" if passage.shape != "row" and vocabulary.statuses.get(item.written) else None

@@ -104,6 +104,11 @@ STATUS_VALUES: dict[Status, str] = {
     "unverified": "unverified, unconfirmed",
     "open": "planned, reverted, rolled back, new, confirmed, mitigated, skipped, postponed, 计划, 已回滚",
 }
+# Under "Fixed?".
+ANSWERS: dict[Literal["fixed", "open"], str] = {
+    "fixed": "yes, 是, はい, да, sí, 예",
+    "open": "no, 否, いいえ, нет, 아니오",
+}
 # Alone in a text, these as often describe the code as report a fix.
 ORDINARY_STATUSES = "closed, completed, implemented, 已关闭, 已完成, 完了"
 # After a word for "fixed", these say that the fix is not whole, did not last, or is yet to come.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, count
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from sitegen.model.scales import Severity, Source, worst
 from sitegen.project.settings import Settings
@@ -144,6 +144,7 @@ class Vocabulary:
         self._modals = _Phrases(scales.MODALS)
         self.statuses = _Phrases[scales.Status](scales.STATUSES, own.status)
         self._status_values = _Phrases[scales.Status](scales.STATUS_VALUES)
+        self._answers = _Phrases[Literal["fixed", "open"]](scales.ANSWERS)
         self._qualifiers = _Phrases({True: scales.QUALIFIERS})
         self._near_qualifiers = _Phrases({True: scales.NEAR_QUALIFIERS})
         self.ordinary_statuses = _Phrases({True: scales.ORDINARY_STATUSES})
@@ -225,6 +226,13 @@ class Vocabulary:
         if status is None and standing != value:
             return "open" if self.statuses.leading(value) else None
         return "open" if status == "fixed" and self.is_qualified(standing) else status
+
+    def answer_to(self, label: str, value: str) -> Literal["fixed", "open"] | None:
+        """The status in a field or column that asks: "Fixed?", "Yes — added a test"."""
+        if self.statuses.get(label) != "fixed":
+            return None
+        answer = self._answers.get(_VALUE_END.split(value[:LONGEST_TEXT].strip("*_ "), maxsplit=1)[0])
+        return "open" if answer and self.is_qualified(value) else answer
 
     def is_qualified(self, statement: str) -> bool:
         """Whether a statement of a fix takes part of it back: "Fixed for GET only"."""

@@ -77,6 +77,7 @@ def test_ids_are_found_in_ranges_and_lists(text, expected):
         "## Resolved\n\n- SEC-1: closes it now\n\n## Still open\n\n- SEC-2",
         "### SEC-1\n\n**Status:** fixed in 3f2a1c9\n\n### SEC-2\n\n**Status:** partially fixed",
         "SEC-1 is fixed. SEC-2 is deferred to the next release.",
+        "| ID | Fixed? |\n|-|-|\n| SEC-1 | **Yes** — it escapes now |\n| SEC-2 | No — needs a release |",
         "- SEC-1: fixed by closing it\n- SEC-2: fixed for GET only",
         "- [x] SEC-1\n- [ ] SEC-2",
         f"| Finding | Status |\n|-|-|\n| {LEAK} | RESOLVED -- closed in finally |\n| {TOKEN} | Open |",

@@ -330,3 +330,45 @@ def test_a_section_with_only_an_id_takes_its_title_and_severity_from_the_table()
 def test_a_topic_with_no_issues_is_no_finding(clear):
     text = f"{TWO}### F3 — Sessions — {clear}\n\nThey expire."
     assert found(text, "stated_id") == [("F1",), ("F2",)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [
+        ("**Yes** — it closes now", "fixed"),
+        ("Yes (see the log)", "fixed"),
+        ("Yes, partly", "open"),
+        ("No — it needs a pass of its own", "open"),
+    ],
+)
+def test_a_column_that_asks_takes_yes_or_no(answer, status):
+    table = f"| ID | Severity | Issue | Fixed? |\n|-|-|-|-|\n| F1 | High | The pool leaks | {answer} |"
+    assert found(f"## Findings\n\n{table}", "status") == [(status,)]
+
+
+def test_a_qualified_issue_column_gives_the_title_and_an_empty_row_nothing():
+    table = """
+        ## Findings
+
+        | ID | Severity | Deferred issue | Plan |
+        |---|---|---|---|
+        | F1 | High | The pool leaks on each retry | Give the pool an owner who closes it in the next pass |
+        | F2 | Low | The cache is stale after a deploy | Put the release into each key, and expire the rest |
+        | | | | |
+    """
+    assert found(table, "title") == [
+        ("The pool leaks on each retry",),
+        ("The cache is stale after a deploy",),
+    ]
+
+
+def test_a_row_that_tallies_a_severity_is_no_finding():
+    table = (
+        "| Severity | Count | Meaning |\n|-|-|-|\n| High | One at least | The pool can run dry in a day. |"
+    )
+    assert found(f"## Findings\n\n{table}\n\n{TWO}", "stated_id") == [("F1",), ("F2",)]
+
+
+def test_a_description_does_not_repeat_the_title():
+    table = "| ID | Severity | Issue | Impact |\n|-|-|-|-|\n| F1 | High | The pool leaks | Requests hang |"
+    assert found(f"## Findings\n\n{table}", "description") == [("**Impact:** Requests hang",)]
