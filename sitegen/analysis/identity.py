@@ -4,6 +4,7 @@ A finding's id is not enough. It dies when its review is moved or edited, and an
 to another problem. So a record also describes its problem, or names a commit that holds the review.
 """
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from functools import cache, cached_property
@@ -30,7 +31,7 @@ from sitegen.jobs.cache import Cache, content_key
 from sitegen.model import Finding, History, Issue, Location, Run, Snippet
 from sitegen.model.dates import moment
 from sitegen.model.scales import GRAVE_SEVERITIES, SEVERITY_RANK, Severity
-from sitegen.project import Project, Root
+from sitegen.project import ANSWERS_NAME, Project, Root
 from sitegen.project.git import Git
 from sitegen.project.settings import AnyCase, IsoDate, Table
 
@@ -307,9 +308,19 @@ class Identities:
         """The findings of those runs, as the commit holds them."""
         if self._read is None:
             return {}
-        with project_at(self._project, {root.name: commit}, lambda name: _lies_in(name, *paths)) as copy:
-            runs = self._read(copy).runs
+        key = content_key(b"former", self._readings, ascii((root.name, commit, sorted(paths))).encode())
+        if (stored := self._remembered.get(key)) is None:
+            with project_at(self._project, {root.name: commit}, lambda name: _lies_in(name, *paths)) as copy:
+                runs = tuple(run.model_copy(update={"reports": ()}) for run in self._read(copy).runs)
+            self._remembered.put(key, stored := History(runs=runs).model_dump_json().encode())
+        runs = History.model_validate_json(stored).runs
         return {finding.id: self._subject_of(finding, run) for run in runs for finding in run.findings}
+
+    @cached_property
+    def _readings(self) -> bytes:
+        """Stands for the agents' readings, which also hold for a file's earlier versions."""
+        files = sorted((self._project.folder / ANSWERS_NAME).glob("read-*.json"))
+        return content_key(*(os.fsencode(file.name) for file in files))
 
     def _subject_of(self, finding: Finding, run: Run) -> Subject:
         place = finding.locations[0] if finding.locations else None

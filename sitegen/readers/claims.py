@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sitegen.model.scales import Severity
-from sitegen.readers.prose import plain
 from sitegen.readers.prose.inline import CODE_SPAN
 from sitegen.readers.words.scales import NUMBERS
 from sitegen.readers.words.vocabulary import Vocabulary, Words, words_of
@@ -14,7 +13,8 @@ _POINTING = {"below": 1, "above": -1}
 # A quick first look for a word that means "all" or points.
 _MAY_CLAIM = re.compile(r"[Aa]ll |ALL |below|above|全|所有|均|すべて|모두|전부|[Вв]се |[Tt]od[oa]s ")
 # Where a claim starts and ends: "Result: 3 findings, all fixed. Tests pass (12)".
-_BREAKS = re.compile(r"[.;:!](?=\s|$)|[。；：—–(（)）]| - ")
+_BREAKS = re.compile(r"[.;:!](?=[\s*_]|$)|[。；：—–(（)）]| - ")
+_STATUS_LABELS = ("status", "resolution", "result")
 _LONGEST_TEXT = 600
 
 
@@ -27,15 +27,16 @@ class Claim(NamedTuple):
 def claims_in(markdown: str, vocabulary: Vocabulary) -> Iterator[Claim]:
     if not _MAY_CLAIM.search(markdown, 0, _LONGEST_TEXT):
         return
-    text, has_subject = plain(CODE_SPAN.sub("x", markdown[:_LONGEST_TEXT])), False
-    for clause in _BREAKS.split(text):
-        words = words_of(clause)
-        claim = _claim_in(words, vocabulary)
+    text = CODE_SPAN.sub("x", markdown[:_LONGEST_TEXT])
+    clauses = _BREAKS.split(text)
+    for index, clause in enumerate(clauses):
+        if not (_MAY_CLAIM.search(clause) and (claim := _claim_in(words_of(clause), vocabulary))):
+            continue
         # In "Tests: all fixed", the subject came before.
-        is_of_findings = claim and (not has_subject or any(vocabulary.nouns.spans(words)))
-        if claim and is_of_findings and not vocabulary.is_qualified(text[text.find(clause) :]):
+        before = (vocabulary.labels.get(each) for each in clauses[:index] if words_of(each))
+        is_of_findings = vocabulary.nouns.within(clause) or all(label in _STATUS_LABELS for label in before)
+        if is_of_findings and not vocabulary.is_qualified(text[text.find(clause) :]):
             yield claim
-        has_subject |= bool(words) and vocabulary.labels.get(clause) not in ("status", "resolution", "result")
 
 
 def _claim_in(words: Words, vocabulary: Vocabulary) -> Claim | None:

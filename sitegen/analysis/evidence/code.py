@@ -291,17 +291,29 @@ def _find_moved(
         if len(paths) <= _MOST_HOMES
         for path in paths
     }
-    asking: dict[tuple[str, str], list[_FileCheck]] = {}
+    keys = {home: content_key(b"held", home[0].key().encode(), ascii(home[1]).encode()) for home in homes}
+    held = {home: cache.get(key) for home, key in keys.items()}
+    unknown = [home for home, answer in held.items() if answer is None]
+    found = _held_then(unknown, repository)
+    for home in unknown:
+        held[home] = answer = b"%d" % (home in found)
+        if not repository.log.lacks_objects:
+            cache.put(keys[home], answer)
+    for check, path in sorted((home for home in homes if held[home] == b"0"), key=lambda home: home[1]):
+        check.state, check.found = "present", {"quote moved": path}
+
+
+def _held_then(homes: list[tuple[_FileCheck, str]], repository: Repository) -> set[tuple[_FileCheck, str]]:
+    """Those whose file had the quote already when the reviewer looked."""
+    asking: dict[Version, list[_FileCheck]] = {}
     for check, path in homes:
         for commit in check.report.reviewed_state.commits:
             asking.setdefault((commit, path), []).append(check)
+    held = set()
     for versions, text in repository.read_versions(asking):
         then = Source(text)
-        homes -= {
-            (check, version[1]) for version in versions for check in asking[version] if _holds(then, check)
-        }
-    for check, path in sorted(homes, key=lambda home: home[1]):
-        check.state, check.found = "present", {"quote moved": path}
+        held |= {(check, each[1]) for each in versions for check in asking[each] if _holds(then, check)}
+    return held
 
 
 def _can_be_traced(check: _FileCheck) -> bool:

@@ -115,3 +115,13 @@ def test_in_public_a_trailer_tells_nothing_of_what_is_withheld(shop):
     public = sitegen.load(public=True).model_dump_json()
     assert LEAK in public
     assert not [secret for secret in (TOKEN, RETRY, TYPO, name[:7]) if secret in public]
+
+
+def test_a_second_build_does_not_read_the_review_of_a_trailers_commit_again(shop, monkeypatch):
+    write(shop, {FILES[0]: "closed = True\n"})
+    git(shop, "commit", "-am", f"Mend it\n\nFixes: {issues()[LEAK].id}")
+    write(shop, {"docs/reviews/api-review.md": review().replace("# Review\n", "# Review\n\nReviewer: ada\n")})
+    first = issues()
+    assert first[LEAK].state == "fixed"
+    monkeypatch.setattr("sitegen.analysis.identity.project_at", None)
+    assert issues() == first
