@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import chain, starmap
+from itertools import chain, repeat
 
 from sitegen.model.scales import SEVERITY_RANK
 from sitegen.readers.markdown import marks
@@ -79,13 +79,12 @@ def tokens_of(passage: Passage, measures: Measures) -> dict[str, Collection[str]
     if passage.shape == "heading":
         own.update(f"heading {term}" for term in title)
         below.update(f"text {term}" for term in terms_in(passage.text)[:20])
-    bands = [(passage.shape, name, int(value * 3).bit_length()) for name, value in measures.items() if value]
     above = _words_above(passage.parent, tuple(passage.columns.headings[:10]) if passage.columns else ())
     return {
         "own words": own,
         "words below": below,
         "words above": above,
-        "marks": [*chain(*starmap(_bands, bands))],
+        "marks": [*chain.from_iterable(map(_bands, repeat(passage.shape), measures, measures.values()))],
     }
 
 
@@ -222,9 +221,10 @@ def terms_in(text: str) -> tuple[str, ...]:
     )
 
 
-@lru_cache(maxsize=8192)
-def _bands(shape: str, measure: str, band: int) -> tuple[str, str]:
-    return f"{measure} ~{band}", f"{shape}: {measure} ~{band}"
+@lru_cache(maxsize=16_384)
+def _bands(shape: str, measure: str, value: float) -> tuple[str, ...]:
+    band = int(value * 3).bit_length()
+    return (f"{measure} ~{band}", f"{shape}: {measure} ~{band}") if value else ()
 
 
 def _style(passage: Passage) -> object:

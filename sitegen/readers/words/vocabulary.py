@@ -26,7 +26,7 @@ _WORD = re.compile(f"[{_UNSPACED}]|[^ {_UNSPACED}]+")
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def words_of(text: str) -> Words:
     """The start of the text as the tables know it: `Critical Issues!` is ("critical", "issue")."""
     folded = fold(text[:LONGEST_TEXT])
