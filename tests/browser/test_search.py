@@ -14,6 +14,8 @@ from tests.support.records import finding, run
 from tests.support.site import analysed, render_into
 
 NO_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('blocked'); }})"
+# From a timer, since a page that is left at once cannot answer the call.
+BACK = "setTimeout(() => history.back())"
 SEARCH = "Search text, or a path:line"
 
 
@@ -100,15 +102,15 @@ def test_back_undoes_a_filter_and_a_whole_typed_word(home, history):
     home.get_by_role("checkbox", name="High").check()
     home.get_by_label(SEARCH).press_sequentially("zzzz")
     expect(home.get_by_role("status")).to_have_text(f"0 of {total} issues")
-    home.evaluate("history.back()")
+    home.evaluate(BACK)
     expect(home.get_by_role("status")).to_have_text(f"{high} of {total} issues")
     titles(home).first.click()
     expect(home.locator(".sg-explorer")).to_have_count(0)
-    home.evaluate("history.back()")
+    home.evaluate(BACK)
     expect(home.get_by_role("checkbox", name="High")).to_be_checked()
-    home.evaluate("history.back()")
+    home.evaluate(BACK)
     expect(home.get_by_role("status")).to_have_text(f"{total} of {total} issues")
-    home.evaluate("history.back()")
+    home.evaluate(BACK)
     expect(home.get_by_role("heading", name="Can we ship?")).to_be_visible()
 
 
