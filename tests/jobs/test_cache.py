@@ -15,6 +15,7 @@ from sitegen.analysis.traits import Traits, pack_traits
 from sitegen.jobs import workers
 from sitegen.jobs.cache import Cache
 from sitegen.jobs.workers import JobInfo, results
+from sitegen.model import base
 from tests.support import EXAMPLE, cached_text, cli, load, write
 from tests.support.records import finding
 
@@ -163,6 +164,7 @@ def test_a_large_history_keeps_repeated_text_once_and_is_the_same(monkeypatch):
     expected = load(EXAMPLE)
     monkeypatch.setattr("sitegen.collect.reading._WORTH_SHARING", 0)
     monkeypatch.setattr("sitegen.model.base._made", count())
+    base._first_given.cache_clear()  # Earlier tests may have left a record there whose text has dropped out.
     history = load(EXAMPLE)
     assert history == expected
     first, second, *_ = next(run for run in history.runs if run.source == "ultra-review").findings
