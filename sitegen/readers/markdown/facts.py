@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Literal
 
 from sitegen.collect.batch import Intake
@@ -71,6 +71,7 @@ class Facts:
         for section in outline.top.walk():
             self.statements += self._in_heading(section)
             self.statements += self._in_fields(section, section in (outline.top, first))
+            self.statements += self._announced_verdicts(section)
 
     def values(self, label: Label, *, anywhere: bool = False) -> list[str]:
         return [
@@ -149,6 +150,18 @@ class Facts:
                 field = field or (split_label(text, labels) if text.startswith("**") else None)
                 if field and (label := labels.of_whole_review(field[0])):
                     yield Fact(label, field[2], line, in_header, field[1])
+
+    def _announced_verdicts(self, section: Section) -> Iterator[Fact]:
+        """One may stand in the block after its label. A list of several is a legend."""
+        for block, below in pairwise(section.blocks):
+            if block.kind != "paragraph" or not block.text.rstrip("*").endswith((":", "：")):
+                continue
+            name = plain(block.text).rstrip(":：")
+            if self._vocabulary.labels.get(name) == "verdict" and not self.is_in_finding(block.line):
+                first, *others = [plain(inner.text) for inner in below.walk() if inner.text] or [""]
+                verdicts = self._vocabulary.verdicts
+                if first in verdicts and not any(map(verdicts.leading, others)):
+                    yield Fact("verdict", first, block.line, False, name)
 
 
 def title_of(outline: Outline, front: dict[str, str]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sitegen.model.scales import Verdict
 from sitegen.readers.markdown.facts import Fact, Facts
 from sitegen.readers.prose import Outline, first_sentence, plain
-from sitegen.readers.words.vocabulary import Vocabulary, Words, words_of
+from sitegen.readers.words.vocabulary import Vocabulary, Words, phrase_of, words_of
 
 # Where a verdict's words end: "Approved, with thanks".
 _CLAUSE_END = re.compile(r"[.!;,:](?=\s|$)|[。；，：—–·(（]| - ")
@@ -114,7 +114,7 @@ def _in_prose(value: str, vocabulary: Vocabulary, *, sure: bool) -> tuple[Verdic
             is_clear = is_set_off if sure else _is_stated(words, start, end, vocabulary)
             if (is_clear or words[start] in _NEVER_ORDINARY) and _NEGATIONS.isdisjoint(words[:start]):
                 rest = " ".join(words[start:])
-                return _with_conditions(verdict, rest, vocabulary), " ".join(words[start:end])
+                return _with_conditions(verdict, rest, vocabulary), phrase_of(words[start:end])
     return None
 
 

@@ -24,6 +24,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 # A word, or one character of a script that has no spaces.
 _WORD = re.compile(f"[{_UNSPACED}]|[^ {_UNSPACED}]+")
 _UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_FALSE_GAP = re.compile(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
 
 
 @lru_cache(maxsize=16_384)
@@ -32,6 +33,11 @@ def words_of(text: str) -> Words:
     folded = fold(text[:LONGEST_TEXT])
     is_spaced = folded.isascii() or not _UNSPACED_CHARACTER.search(folded)
     return tuple(uninflected(folded if is_spaced else " ".join(_WORD.findall(folded))).split())
+
+
+def phrase_of(words: Words) -> str:
+    """The words as a person would write them: with no spaces in a script that has none."""
+    return _FALSE_GAP.sub("", " ".join(words))
 
 
 class _Phrases(Generic[Meaning]):

@@ -116,6 +116,10 @@ def test_the_reviewer_is_found(name, header, agent):
         ("| Reviewer | Verdict | N |\n|-|-|-|\n| a | GO | 1 |\n| b | GO | 1 |", "approve"),
         ("| Reviewer | Verdict | N |\n|-|-|-|\n| a | GO | 1 |\n| b | NO-GO | 1 |", None),
         ("Verdict: approve | changes-requested", None),
+        ("Verdict: NO-GO\n\n## Second look\n\nFinal verdict:\n\n- **PASS**\n- Blockers: 0", "approve"),
+        ("**Verdict:**\n\nBlocked", "blocked"),
+        ("Verdict:\n\n- PASS\n- FAIL", None),
+        ("Verdict:\n\n- Style: PASS\n- Tests: FAIL", None),
         ("verdict: PASS_WITH_WARNINGS", "comment"),
         ("Verdict: approved with two small follow-ups", "comment"),
         ("Verdict: approved with nits", "approve"),
@@ -138,6 +142,11 @@ def test_the_reviewer_is_found(name, header, agent):
 )
 def test_the_verdict_is_found(text, verdict):
     assert review(f"# Review\n\n{text}{FINDING}").verdict == verdict
+
+
+def test_a_verdict_in_a_script_with_no_spaces_is_quoted_with_none():
+    run = review(f"# Review\n\n## Verdict\n\n今回の変更は条件付きで進められます。{FINDING}")
+    assert (run.verdict, run.verdict_basis.stated) == ("comment", "条件付き")
 
 
 def test_a_verdict_after_the_last_finding_is_the_runs_unless_each_finding_has_one():

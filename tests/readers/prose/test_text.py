@@ -58,6 +58,7 @@ def test_a_long_title_is_cut_with_its_code_closed(text):
         ("C:\\Users\\dev\\shop\\src\\a.cs:3", [("src/a.cs", 3, None)]),
         ("app/[id]/page.tsx and Dockerfile", [("app/[id]/page.tsx", None, None), ("Dockerfile", None, None)]),
         ("src/a.py, and later a.py:9", [("src/a.py", 9, None)]),
+        ("web%2Dshop/run.sh:8 fails 20%", [("web%2Dshop/run.sh", 8, None)]),
         ("lib/a.odd:3", [("lib/a.odd", 3, None)]),
         ("Node.js calls response.json() at https://example.com/a.js, e.g. v1.2 of *.test.ts", []),
     ],
