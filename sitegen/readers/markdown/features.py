@@ -10,7 +10,7 @@ from sitegen.model.scales import SEVERITY_RANK
 from sitegen.readers.markdown import marks
 from sitegen.readers.markdown.candidates import is_a_count
 from sitegen.readers.markdown.passage import Passage, key_of
-from sitegen.readers.markdown.repeats import Twins, grouped, terms_of, terms_of_body
+from sitegen.readers.markdown.repeats import Twins, are_apart, grouped, terms_of, terms_of_body
 from sitegen.readers.markdown.sections import role_of
 from sitegen.readers.words.vocabulary import Vocabulary, words_of
 
@@ -268,22 +268,17 @@ def _add_echoes(passages: list[Passage], found: dict[Passage, Measures]) -> None
         lists = (by_term.get(term, ()) for term in sorted(terms))
         echoes = Counter(other for listed in lists if len(listed) <= rare for other in listed)
         for other, count in echoes.most_common(4):
-            if _is_elsewhere(other, passage):
+            if are_apart(other, passage):
                 found[passage].update({"echo": count / (len(terms) + 2), "echoed words": count})
                 found[passage]["echo size"] = _size(other) / _size(passage)
                 break
         cited = (ids.get(key_of(name)) for name in _ids_in(passage)) if ids else ()
-        found[passage]["cites findings"] = sum(_is_elsewhere(other, passage) for other in cited if other)
+        found[passage]["cites findings"] = sum(are_apart(other, passage) for other in cited if other)
 
 
 def _ids_in(passage: Passage) -> Iterator[str]:
     cells = (item.value[:60] for _, item in passage.fields) if passage.columns else ()
     return (match[0] for match in marks.ONE_ID.finditer(" ".join([passage.lead[:300], *cells])))
-
-
-def _is_elsewhere(other: Passage, passage: Passage) -> bool:
-    are_siblings = (other.shape, other.group) == (passage.shape, passage.group)
-    return not (are_siblings or other.holds(passage) or passage.holds(other))
 
 
 def _add_siblings(group: list[Passage], found: dict[Passage, Measures], total: float) -> None:

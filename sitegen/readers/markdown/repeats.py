@@ -67,7 +67,7 @@ def twins_among(passages: list[Passage]) -> Twins:
     for passage in passages:
         lists = (by_term[key] for key in keys[passage])
         sharing = Counter(other for listed in lists if len(listed) <= _COMMONEST_WORD for other in listed)
-        apart = [other for other, _ in sharing.most_common(16) if _are_apart(passage, other)]
+        apart = [other for other, _ in sharing.most_common(16) if are_apart(passage, other)]
         scored = [(other, _sameness(passage, other)) for other in apart]
         twins[passage] = sorted((pair for pair in scored if pair[1] >= 0.25), key=lambda pair: -pair[1])
         del twins[passage][_MOST_TWINS:]
@@ -89,7 +89,8 @@ def _keys(passage: Passage) -> list[object]:
     return [*sorted(terms_of(passage.head.title)), *(named if name_of(passage) else ())]
 
 
-def _are_apart(first: Passage, second: Passage) -> bool:
+def are_apart(first: Passage, second: Passage) -> bool:
+    """Whether they are no siblings, and neither is a part of the other."""
     are_siblings = (first.shape, first.group) == (second.shape, second.group)
     return not (are_siblings or first.holds(second) or second.holds(first))
 
