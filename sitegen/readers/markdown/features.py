@@ -9,7 +9,7 @@ from itertools import chain, repeat
 from sitegen.model.scales import SEVERITY_RANK
 from sitegen.readers.markdown import marks
 from sitegen.readers.markdown.candidates import is_a_count
-from sitegen.readers.markdown.passage import Passage, key_of
+from sitegen.readers.markdown.passage import Passage, key_of, up_to_title
 from sitegen.readers.markdown.repeats import Twins, are_apart, grouped, terms_of, terms_of_body
 from sitegen.readers.markdown.sections import role_of
 from sitegen.readers.words.vocabulary import Vocabulary, words_of
@@ -91,11 +91,10 @@ def tokens_of(passage: Passage, measures: Measures) -> dict[str, Collection[str]
 @lru_cache(maxsize=16)
 def _words_above(parent: Passage | None, columns: tuple[str, ...]) -> frozenset[str]:
     tokens = {f"column {term}" for cell in columns for term in terms_in(cell)[:3]}
-    above, name = parent, "parent"
-    while above and (above.level or above.shape != "heading"):
+    for above in up_to_title(parent):
+        name = "parent" if above is parent else "above"
         for term in terms_in(above.lead)[:10]:
             tokens.update((f"{name} {term}", f"above {term}"))
-        above, name = above.parent, "above"
     return frozenset(tokens)
 
 

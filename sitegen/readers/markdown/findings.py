@@ -7,7 +7,7 @@ from sitegen.model import Detail, Finding, Location, Origin
 from sitegen.model.ids import FindingIds
 from sitegen.model.scales import SEVERITIES, Severity
 from sitegen.readers.markdown.marks import after_places, is_a_place, tidied, without_places
-from sitegen.readers.markdown.passage import Passage
+from sitegen.readers.markdown.passage import Passage, up_to_title, upwards
 from sitegen.readers.markdown.repeats import reference_to
 from sitegen.readers.markdown.sections import group_rating
 from sitegen.readers.prose import Block, Field, first_sentence, locations_in, plain, snippets_in
@@ -186,12 +186,10 @@ def _locations(passage: Passage, description: str) -> tuple[Location, ...]:
 
 def _places_from_above(passage: Passage) -> tuple[Location, ...]:
     """A file that a heading or item above names for all that it holds."""
-    above = passage.parent
-    while above:
+    for above in upwards(passage.parent):
         fields = (item.value for item in above.labelled("location") if item.line < passage.line)
         if named := locations_in(above.lead[:300]) or locations_in(next(fields, "")):
             return named if len(named) == 1 and not _OTHER_REVIEW.search(named[0].path) else ()
-        above = above.parent
     return ()
 
 
@@ -272,10 +270,8 @@ def _by_sign(passage: Passage, legend: dict[str, Severity], vocabulary: Vocabula
         *(f.value[:20] for f in passage.labelled("severity")),
     ]
     texts += [item.value for _, item in passage.fields if passage.columns and len(item.value) < 4]
-    above: Passage | None = passage
-    while above and (above.level or above.shape != "heading"):
+    for above in up_to_title(passage):
         texts += [above.lead[:24], above.lead[-8:]]
-        above = above.parent
     for sign in (sign for text in texts for sign in _SIGN.findall(text)):
         if severity := vocabulary.signs.get(sign) or legend.get(sign.upper()) or COLOURS.get(sign):
             return Rating(severity, sign)
@@ -298,11 +294,9 @@ def _by_impact(passage: Passage, vocabulary: Vocabulary) -> Rating | None:
 
 def _rating_from_above(passage: Passage) -> Rating | None:
     """A heading that is rated like a finding may turn out to hold several."""
-    above = passage.parent
-    while above and (above.level or above.shape != "heading"):
+    for above in up_to_title(passage.parent):
         if above.head.rating and (above.is_marked or len(above.labelled("severity")) == 1):
             return above.head.rating if all(_is_unrated(child) for child in above.children) else None
-        above = above.parent
     return None
 
 

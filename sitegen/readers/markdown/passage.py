@@ -1,8 +1,10 @@
 """A heading, paragraph, list item or table row that may be a finding, with what it says."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal
 
 from sitegen.readers.markdown.headline import Headline, read_headline
@@ -69,6 +71,18 @@ class Passage:
         """Whether its fields are two of: what is wrong, where, and what to do."""
         parts: list[tuple[Label, ...]] = [("title", "description", "rating"), ("location",), ("fix",)]
         return sum(bool(self.labelled(*labels)) for labels in parts) >= 2
+
+
+def upwards(passage: Passage | None) -> Iterator[Passage]:
+    """The passage, its parent, and so on to the top."""
+    while passage:
+        yield passage
+        passage = passage.parent
+
+
+def up_to_title(passage: Passage | None) -> Iterator[Passage]:
+    """The same without the file's title, which is the heading of level 0."""
+    return takewhile(lambda above: above.level or above.shape != "heading", upwards(passage))
 
 
 @lru_cache(maxsize=1024)

@@ -10,7 +10,7 @@ from typing import Literal
 from sitegen.model import Reference, Resolution
 from sitegen.readers.claims import Claim, claims_in
 from sitegen.readers.markdown.marks import ID
-from sitegen.readers.markdown.passage import Passage, key_of
+from sitegen.readers.markdown.passage import Passage, key_of, upwards
 from sitegen.readers.prose import Outline, plain
 from sitegen.readers.words.scales import Status
 from sitegen.readers.words.vocabulary import Vocabulary, words_of
@@ -347,5 +347,4 @@ def _named_by(claim: Claim, line: int, findings: list[Passage]) -> list[Passage]
 
 def _is_called_new(passage: Passage) -> bool:
     """Then the file is a recheck, and the claim is about the round before."""
-    heading = passage.parent
-    return heading is not None and (bool(_NEW.search(heading.lead[:80])) or _is_called_new(heading))
+    return any(_NEW.search(above.lead[:80]) for above in upwards(passage.parent))

@@ -11,7 +11,7 @@ from sitegen.model.scales import GRAVE_SEVERITIES, SEVERITY_RANK
 from sitegen.readers.markdown.candidates import worth_scoring
 from sitegen.readers.markdown.features import Measures, around, measures_of, tokens_of
 from sitegen.readers.markdown.headline import read_headline
-from sitegen.readers.markdown.passage import Passage, led_passage, reported_fix
+from sitegen.readers.markdown.passage import Passage, led_passage, reported_fix, upwards
 from sitegen.readers.markdown.repeats import (
     ALIKE,
     LOOSELY_ALIKE,
@@ -103,10 +103,8 @@ def _anchored(chosen: list[Passage]) -> list[Passage]:
 
 
 def _rated_heading_above(passage: Passage) -> Passage | None:
-    above = passage.parent
-    while above and not (above.shape == "heading" and above.head.is_surely_rated and not above.is_name):
-        above = above.parent
-    return above
+    headings = (above for above in upwards(passage.parent) if above.shape == "heading")
+    return next((above for above in headings if above.head.is_surely_rated and not above.is_name), None)
 
 
 def _is_one_finding(heading: Passage, parts: list[Passage]) -> bool:
