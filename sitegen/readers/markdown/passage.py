@@ -210,7 +210,6 @@ def stated_status(passage: Passage, vocabulary: Vocabulary) -> Status | None:
     """The status in its last field that gives one, else in its headline. A qualified fix is none."""
     for label, item in reversed(passage.fields):
         value = _OPENING_ASIDE.sub("", (item.value or item.text)[:300])
-        status = vocabulary.status_in(value) if label == "fix" else None
         if label == "resolution":
             status = _resolved(value, vocabulary)
         elif label in ("status", "result", "verdict"):
@@ -222,7 +221,9 @@ def stated_status(passage: Passage, vocabulary: Vocabulary) -> Status | None:
             status = "fixed" if _reports_a_fix(value, vocabulary) else None
         elif label is None:
             status = "fixed" if vocabulary.statuses.get(item.written) == "fixed" else None
-        elif not (label == "fix" and status == "fixed" and (passage.shape == "row" or "✅" in value[:4])):
+        elif label == "fix" and (passage.shape == "row" or "✅" in value[:4]):
+            status = "fixed" if vocabulary.status_in(value) == "fixed" else None
+        else:
             status = None
         if status:
             return "open" if status == "fixed" and vocabulary.is_qualified(value) else status
