@@ -100,8 +100,6 @@ LABELS: dict[Label, str] = {
 
 # These head a proposal as often as a report, so they are a fix unless a word says that it was made.
 PROPOSAL_OR_REPORT = "対応, 处理, 处置"
-# Columns that rate problems, where "Priority" may as well rate tasks or requirements.
-SURELY_SEVERITY = "severity, sev, 严重度, 严重性, 严重程度, 重大度, 深刻度, серьёзность, severidad, gravedad"
 QUALIFIABLE_LABELS = "severity, priority, location, file, component, line, fix, status, verdict"
 
 FINDING_NOUNS = """finding, issue, problem, bug, defect, concern, vulnerability, vulnerabilities,

@@ -178,7 +178,6 @@ class Vocabulary:
         self.linking = _Phrases({True: scales.BEFORE_A_STATUS})
         self.all = _Phrases({True: scales.ALL})
         self.looks_back = _Phrases({True: layout.LOOKING_BACK})
-        self.surely_severity = _Phrases({True: layout.SURELY_SEVERITY})
         self._proposal_or_report = _Phrases({True: layout.PROPOSAL_OR_REPORT})
         self.worries = _Phrases({True: scales.WORRIES})
         self.complaints = _Phrases({True: scales.COMPLAINTS})
