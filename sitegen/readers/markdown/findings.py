@@ -22,9 +22,9 @@ _LABEL_IN_PROSE = re.compile(
     r"(?:(?<=[.!?)`*;—→]\s)|(?<=[。；，）\n])|(?<=<br>))[*_]{0,2}"
     r"([^\W\d]{1,16}(?:\s[^\W\d]{1,12}){0,2})[*_]{0,2} ?[:：][*_]{0,2}"
 )
-# A confidence as a number: "85%", "85/100".
 # Where findings were carried over from, not where they lie: "docs/reviews/round1.md", "api-review.md".
 _OTHER_REVIEW = re.compile(r"(?<![a-z])(?:reviews?|audits?)(?![a-z]).{0,200}\.md\Z", re.IGNORECASE)
+# A confidence as a number: "85%", "85/100".
 _PERCENT = re.compile(r"(100|\d\d?)(?: ?%|/100)")
 # Between two sentences, paragraphs or items.
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?<=[。；])|\n\s*(?:\n|[-*] )")
