@@ -231,20 +231,17 @@ def _examine(checks: list[_FileCheck], repository: Repository) -> None:
         text = repository.read(path)
         return None if text is None else Source(text)
 
-    asking: dict[Version, list[tuple[_FileCheck, str]]] = {}
+    asked = []
     for check in sorted(checks, key=lambda check: check.place.path or ""):
         if (path := check.place.path) is None:
             check.mark_deleted()
         elif now := current(path):
             check.look_at(now)
-            for version in check.versions:
-                asking.setdefault(version, []).append((check, path))
-    for versions, text in repository.read_versions(asking):
-        then = Source(text)
-        for version in versions:
-            for check, path in asking[version]:
-                if now := current(path):
-                    check.compare(version[0], then, now)
+            asked += [(version, (check, path, version[0])) for version in check.versions]
+    for askers, then in repository.read_versions(asked):
+        for check, path, commit in askers:
+            if now := current(path):
+                check.compare(commit, then, now)
     for check in checks:
         check.conclude()
 
@@ -305,15 +302,17 @@ def _find_moved(
 
 def _held_then(homes: list[tuple[_FileCheck, str]], repository: Repository) -> set[tuple[_FileCheck, str]]:
     """Those whose file had the quote already when the reviewer looked."""
-    asking: dict[Version, list[_FileCheck]] = {}
-    for check, path in homes:
-        for commit in check.report.reviewed_state.commits:
-            asking.setdefault((commit, path), []).append(check)
-    held = set()
-    for versions, text in repository.read_versions(asking):
-        then = Source(text)
-        held |= {(check, each[1]) for each in versions for check in asking[each] if _holds(then, check)}
-    return held
+    asked = (
+        ((commit, path), (check, path))
+        for check, path in homes
+        for commit in check.report.reviewed_state.commits
+    )
+    return {
+        (check, path)
+        for askers, then in repository.read_versions(asked)
+        for check, path in askers
+        if _holds(then, check)
+    }
 
 
 def _can_be_traced(check: _FileCheck) -> bool:

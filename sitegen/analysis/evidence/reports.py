@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from sitegen.analysis.evidence.quotes import Source, cited_names, quote_of
-from sitegen.analysis.evidence.repository import Commit, Repository, Version
+from sitegen.analysis.evidence.repository import Commit, Repository
 from sitegen.analysis.matching.places import SourceFiles
 from sitegen.jobs.cache import Cache, content_key
 from sitegen.model import Finding, History, Issue, Location, Run
@@ -276,13 +275,14 @@ def with_short_paths(
 
 def _look(choices: list[_Choice], repository: Repository) -> None:
     """At each rival as the reviewer may have seen it, or else as it is."""
-    asking: dict[Version, list[_Choice]] = {}
-    for choice in choices:
-        for version in product(choice.commits, choice.rivals):
-            asking.setdefault(version, []).append(choice)
-    for versions, text in repository.read_versions(asking):
-        source = Source(text)
-        for choice, path in {(choice, version[1]) for version in versions for choice in asking[version]}:
+    asked = (
+        ((commit, path), (choice, path))
+        for choice in choices
+        for commit in choice.commits
+        for path in choice.rivals
+    )
+    for askers, source in repository.read_versions(asked):
+        for choice, path in set(askers):
             choice.look_at(path, source)
     unseen: dict[str, list[_Choice]] = {}
     for choice in choices:

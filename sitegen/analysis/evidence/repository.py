@@ -9,8 +9,9 @@ from datetime import timedelta
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from sitegen.analysis.evidence.quotes import Source
 from sitegen.jobs.cache import Cache, content_key
 from sitegen.model.dates import moment
 from sitegen.project.git import COMMIT, Git, ask_git
@@ -142,6 +143,7 @@ def _changes_in(listed: list[str]) -> list[list[str]]:
 # A repository's files, now and at earlier commits. Git is called per kind of question, not per file.
 
 Version = tuple[str, str]  # A commit and a path.
+Asker = TypeVar("Asker")
 
 # A commit, the line there, the line now, and how many lines.
 _BLAMED = re.compile(r"^[0-9a-f]{40,64} \d+ \d+ \d+$", re.MULTILINE)
@@ -258,20 +260,23 @@ class Repository:
             self._line[index][1] for index in sorted({first - 1, first, end - 1}) if 0 <= index < end
         )
 
-    def read_versions(self, versions: Iterable[Version]) -> Iterator[tuple[list[Version], str]]:
-        """The text of each version that exists. Versions with one text come together."""
-        wanted = sorted(set(versions), key=lambda version: version[::-1])
-        blobs: dict[tuple[str, int], list[Version]] = {}
+    def read_versions(self, asked: Iterable[tuple[Version, Asker]]) -> Iterator[tuple[list[Asker], Source]]:
+        """Each text once, with all who asked for a version that has it. A missing version is left out."""
+        askers: dict[Version, list[Asker]] = {}
+        for version, asker in asked:
+            askers.setdefault(version, []).append(asker)
+        wanted = sorted(askers, key=lambda version: version[::-1])
+        blobs: dict[tuple[str, int], list[Asker]] = {}
         for version, answer in zip(wanted, self._look_up(map(":".join, wanted)), strict=False):
             if len(answer) == 3 and answer[1] == "blob" and answer[2].isdigit():
-                blobs.setdefault((answer[0], int(answer[2])), []).append(version)
+                blobs.setdefault((answer[0], int(answer[2])), []).extend(askers[version])
         small = [blob for blob in blobs if blob[1] <= _LARGEST_FILE]
         batches: dict[int, list[tuple[str, int]]] = {}
         for blob, total in zip(small, accumulate(size for _, size in small), strict=True):
             batches.setdefault(total // _BYTES_AT_ONCE, []).append(blob)
         for batch in batches.values():
             for blob, text in self._read_blobs(batch):
-                yield blobs[blob], text
+                yield blobs[blob], Source(text)
 
     def _read_blobs(self, blobs: list[tuple[str, int]]) -> Iterator[tuple[tuple[str, int], str]]:
         output = self._ask("cat-file", "--batch", stdin="".join(f"{name}\n" for name, _ in blobs))
