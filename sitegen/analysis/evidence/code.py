@@ -44,7 +44,7 @@ class _FileCheck:
 
     @property
     def is_main(self) -> bool:
-        return self.place.location is self.report.finding.locations[0]
+        return self.place is self.report.main_place
 
     @cached_property
     def snippets(self) -> tuple[Snippet, ...]:

@@ -97,8 +97,7 @@ class _Gathering:
         placed = reports_in(self._history, codebase, repository, paths)
         reports = with_short_paths(placed, repository, paths, self._cache)
         for report in reports:
-            main = next((at for at in report.places if at.location is report.finding.locations[0]), None)
-            if main and report.reviewed_state.is_ours:
+            if (main := report.main_place) and report.reviewed_state.is_ours:
                 found.paths[report.issue.id] = self._redactor.name(
                     paths.from_project(main.path or main.old_path)
                 )

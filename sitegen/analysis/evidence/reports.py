@@ -127,6 +127,11 @@ class LastReport:
     reviewed_state: ReviewedState
     places: tuple[Place, ...]
 
+    @property
+    def main_place(self) -> Place | None:
+        """That of the finding's first location, if its file was found."""
+        return next((at for at in self.places if at.location is self.finding.locations[0]), None)
+
 
 def reports_in(
     history: History, codebase: Codebase, repository: Repository, paths: Paths
@@ -252,7 +257,7 @@ def with_short_paths(
     choices = {}
     for report in placed.values():
         first = next(iter(report.finding.locations), None)
-        if first and report.reviewed_state.is_ours and all(at.location is not first for at in report.places):
+        if first and report.reviewed_state.is_ours and not report.main_place:
             rivals = [path for path in paths.ending_in(first.path) if not _was_gone(path, report, repository)]
             if 0 < len(rivals) <= _MOST_RIVALS and not paths.find(first.path, report.run):
                 choice = _Choice(report, rivals)
