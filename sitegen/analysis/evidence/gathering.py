@@ -25,6 +25,7 @@ from sitegen.model import Diagnostic, Evidence, History, Issue
 from sitegen.model.diagnostic import warning
 from sitegen.model.scales import OPEN_STATES, CodeState, IssueState
 from sitegen.model.statement import ReadStatements, Statement, TextKind, ids_in
+from sitegen.model.urls import finding_url
 from sitegen.project import ANSWERS_NAME, Codebase, Project
 from sitegen.text.encoding import plain_line
 from sitegen.text.phrases import shortened
@@ -314,7 +315,7 @@ class _Gathering:
                 ):
                     kind = "thread resolved" if thread.resolved else "thread outdated"
                     self.found.signs[leads[finding.id]].append(
-                        Sign(kind, run.id, url=f"{run.url}#{finding.id}")
+                        Sign(kind, run.id, url=finding_url(run.id, finding.id))
                     )
 
     def from_agents(self) -> None:
