@@ -50,10 +50,8 @@ def add_evidence(history: History, project: Project, readers: Readers, remembere
 def _settled(issue: Issue, found: Gathered, triage: Triage) -> Issue:
     update: dict[str, Any] = {"code": found.code.get(issue.id, "unknown")}
     update["path"] = found.paths.get(issue.id, issue.path)
-    others, decisions = (
-        sorted(found.observations.get(issue.id, ()), key=_order),
-        list(triage.observations(issue)),
-    )
+    others = sorted(found.observations.get(issue.id, ()), key=_order)
+    decisions = list(triage.observations(issue))
     state, evidence, holds_open = issue.state, list(issue.evidence), False
     if others or decisions:
         tracker = _tracked(issue, heapq.merge(others, decisions, key=_order))
@@ -61,8 +59,9 @@ def _settled(issue: Issue, found: Gathered, triage: Triage) -> Issue:
         holds_open = tracker.decision is not None and tracker.decision.state == "open"
         update.update(state=state, events=tuple(tracker.events), regressed=tracker.regressed)
         update["decision"] = triage.decision(issue, in_force=tracker.decision is not None)
-    signs = strongest(found.signs.get(issue.id, ())) if state in OPEN_STATES else []
+    signs = []
     if state in OPEN_STATES:
+        signs = strongest(found.signs.get(issue.id, ()))
         by_agent = next((item for item in reversed(evidence) if item.source == "agent"), None)
         is_confirmed = holds_open or (by_agent is not None and by_agent.says == "open")
         outlook: Outlook = "confirmed" if is_confirmed or issue.id in found.unchanged else "unchecked"

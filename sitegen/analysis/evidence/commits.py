@@ -38,11 +38,13 @@ class Messages:
 
     def signs(self, log: Log, cache: Cache) -> dict[str, list[Sign]]:
         """By issue. A commit that was reverted gives none."""
-        start = min((report.reviewed_state.since or 0 for report in self._reports.values()), default=None)
+        if not self._reports:
+            return {}
+        start = min(report.reviewed_state.since or 0 for report in self._reports.values())
         edition = content_key(*(_key(report).encode() for report in self._reports.values()))
         signs = defaultdict(list)
-        for block in log.blocks if start is not None else ():
-            later = [commit for commit in block if start is not None and commit.time >= start]
+        for block in log.blocks:
+            later = [commit for commit in block if commit.time >= start]
             key = content_key(
                 edition, bytes([log.lacks_objects]), *(commit.name.encode() for commit in later)
             )
