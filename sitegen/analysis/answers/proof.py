@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cache, cached_property
 from itertools import accumulate
 from pathlib import Path, PurePosixPath
@@ -290,13 +290,12 @@ class Checkout:
         # Else it must have stood there when the reviewer looked. A date leaves that in doubt, since a review
         # is often committed after its fix, so it counts only beside the code that the review quotes.
         run = reported.runs[0]
-        then = self._git.commit(run.commit) if run.commit and COMMIT.fullmatch(run.commit) else None
+        then = self._by_hash(run.commit)
         if not then and run.date and any(snippet in squashed for snippet in snippets):
-            before = f"--before={moment(run.date).isoformat()}"
-            then = (self._git.ask("rev-list", "-1", "--first-parent", before, "HEAD", "--") or "").strip()
+            then = self._last_before(moment(run.date))
         if not then or not reported.names(path):
             return False
-        return squashed in _squashed(self._git.ask("cat-file", "blob", f"{then}:./{path}") or "")
+        return squashed in _squashed(self._text_at(then, path))
 
     def _is_untouched(self, path: str, reported: Reported) -> bool:
         """Only a date that the review states will do, as it may have been committed after its fix."""
@@ -307,15 +306,24 @@ class Checkout:
         days = (line.split()[1] for _, line in self._log.get(self._git.prefix + path, ()))
         if max(days, default="") > start.date().isoformat():  # Spares git's time for nearly every true fix.
             return False
-        before = f"--before={start.isoformat()}"
-        then = (self._git.ask("rev-list", "-1", "--first-parent", before, "HEAD", "--") or "").strip()
+        then = self._last_before(start)
         if not then or self._git.ask("rev-list", "-1", f"{then}..HEAD", "--", path) != "":
             return False
-        former = self._git.ask("cat-file", "blob", f"{then}:./{path}") or ""
-        return _squashed(former) == _squashed(self._read(path))
+        return _squashed(self._text_at(then, path)) == _squashed(self._read(path))
+
+    def _by_hash(self, stated: str | None) -> str | None:
+        """The commit with this hash. A name such as `HEAD` gives none."""
+        return self._git.commit(stated) if stated and COMMIT.fullmatch(stated) else None
+
+    def _last_before(self, when: datetime) -> str:
+        before = f"--before={when.isoformat()}"
+        return (self._git.ask("rev-list", "-1", "--first-parent", before, "HEAD", "--") or "").strip()
+
+    def _text_at(self, commit: str, path: str) -> str:
+        return self._git.ask("cat-file", "blob", f"{commit}:./{path}") or ""
 
     def _commit(self, stated: str) -> str:
-        commit = self._git.commit(stated.strip()) if COMMIT.fullmatch(stated.strip()) else None
+        commit = self._by_hash(stated.strip())
         if not commit or self._git.ask("merge-base", "--is-ancestor", commit, "HEAD") is None:
             raise UnknownCommit(
                 f"its commit is not in this branch's history. {self._git.problem}".rstrip(". ")
@@ -352,7 +360,7 @@ class Checkout:
             raise Refused("the code that was reported is still there")
 
     def _is_older(self, commit: str, run: Run) -> bool:
-        reviewed = self._git.commit(run.commit) if run.commit and COMMIT.fullmatch(run.commit) else None
+        reviewed = self._by_hash(run.commit)
         if reviewed and self._git.ask("merge-base", "--is-ancestor", commit, reviewed) is not None:
             return True
         when = (self._git.ask("show", "--no-patch", "--format=%cI", commit, "--") or "").strip()
