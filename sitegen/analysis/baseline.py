@@ -19,12 +19,11 @@ from sitegen.analysis.triage.file import TRIAGE_NAME
 from sitegen.collect.commits import Arrivals, project_at
 from sitegen.errors import InputError
 from sitegen.model import Event, Finding, Gate, History, Issue, Run
-from sitegen.model.dates import moment
+from sitegen.model.dates import DAY_LENGTH, moment
 from sitegen.model.scales import OPEN_STATES, SEVERITY_RANK
 from sitegen.project import ANSWERS_NAME, Project
 from sitegen.project.git import Git
 
-_DAY_LENGTH = len("2026-03-31")
 # In a diff, a decision's or an answer's date: '+date = 2026-03-11', '-  "date": "2026-03-11T09:30:00Z"'.
 _CHANGED_DATE = re.compile(r"""^([+-])[ \t]*"?date"? *[=:] *["']?(\d[\dTZ:.+-]+)""", re.MULTILINE)
 
@@ -130,14 +129,14 @@ def is_after(date: str | None, start: str) -> bool:
     if date is None:
         return False
     # A bare day may mean any of its hours, and a run too many is better than one missing.
-    if len(date) == _DAY_LENGTH or len(start) == _DAY_LENGTH:
+    if len(date) == DAY_LENGTH or len(start) == DAY_LENGTH:
         return moment(date).date() >= moment(start).date()
     return moment(date) > moment(start)
 
 
 def _as_date(text: str, problem: str) -> str:
     try:
-        if len(text := text.strip()) <= _DAY_LENGTH:
+        if len(text := text.strip()) <= DAY_LENGTH:
             return datetime.fromisoformat(text).date().isoformat()
         return moment(text).isoformat().replace("+00:00", "Z")
     except (ValueError, OverflowError):

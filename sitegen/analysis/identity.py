@@ -29,7 +29,7 @@ from sitegen.analysis.ordering import is_before, scope_of
 from sitegen.collect.commits import project_at
 from sitegen.jobs.cache import Cache, content_key
 from sitegen.model import Finding, History, Issue, Location, Run, Snippet
-from sitegen.model.dates import moment
+from sitegen.model.dates import DAY_LENGTH, moment
 from sitegen.model.scales import GRAVE_SEVERITIES, SEVERITY_RANK, Severity
 from sitegen.project import ANSWERS_NAME, Project, Root
 from sitegen.project.git import Git
@@ -38,7 +38,6 @@ from sitegen.project.settings import AnyCase, IsoDate, Table
 _KEPT_LENGTH = 200  # Of a quote or description: enough to know it again.
 _TELLING_LENGTH = 30  # A shorter description, such as "See above.", fits any finding.
 _SHORTEST_ID = len("f-3fa9c1")  # A shorter start may fit a finding by chance.
-_DAY_LENGTH = len("2026-03-31")
 # More than linking asks, as a wrong answer here hides a finding, and a missing one only asks again.
 _ALIKE = 0.42
 _AT_ODDS = 0.2  # On top, for each way in which the titles disagree, and for a graver finding.
@@ -358,7 +357,7 @@ def _is_graver(now: Severity, then: Severity) -> bool:
 
 def _states_its_date(run: Run) -> bool:
     """Git's dates have a time of day."""
-    return len(run.date or "") == _DAY_LENGTH
+    return len(run.date or "") == DAY_LENGTH
 
 
 def _place_of_run(file: str) -> str:

@@ -9,11 +9,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sitegen.model import Run
-from sitegen.model.dates import moment
+from sitegen.model.dates import DAY_LENGTH, moment
 from sitegen.project import ARCHIVE_FOLDER, DEFAULT_ROOTS
 
 _AFTER_ALL = datetime(9999, 1, 1, tzinfo=UTC)
-_DAY_LENGTH = len("2026-03-31")
 # A folder that files runs by time or by number, and names no part of the code.
 _FILING_FOLDER = re.compile(
     r"""[._]?(?:sitegen-)?archived?s? | old(?:er)? | history | past | previous | done | latest | current
@@ -73,13 +72,13 @@ def is_before(first: str | None, second: str | None) -> bool:
     """Whether the dates leave no doubt. A bare day may mean any of its hours, in the other date's zone."""
     if first is None or second is None:
         return False
-    if len(first) > _DAY_LENGTH and len(second) > _DAY_LENGTH:
+    if len(first) > DAY_LENGTH and len(second) > DAY_LENGTH:
         return moment(first) < moment(second)
     return max(_days(first)) < min(_days(second))
 
 
 def _days(date: str) -> tuple[str, str]:
-    return date[:_DAY_LENGTH], moment(date).date().isoformat()
+    return date[:DAY_LENGTH], moment(date).date().isoformat()
 
 
 def are_one_round(first: Run, second: Run) -> bool:

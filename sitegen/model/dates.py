@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from functools import lru_cache
 
+DAY_LENGTH = len("2026-03-31")
 _BEFORE_ALL = datetime(1, 1, 2, tzinfo=UTC)
 
 
