@@ -20,6 +20,7 @@ from sitegen.collect.commits import Arrivals, project_at
 from sitegen.errors import InputError
 from sitegen.model import Event, Finding, Gate, History, Issue, Run
 from sitegen.model.dates import DAY_LENGTH, moment
+from sitegen.model.history import issues_by_finding
 from sitegen.model.scales import OPEN_STATES, SEVERITY_RANK
 from sitegen.project import ANSWERS_NAME, Project
 from sitegen.project.git import Git
@@ -55,7 +56,7 @@ class Baseline:
 
     @cached_property
     def _replayed(self) -> dict[str, Issue]:
-        return {finding: issue for issue in self.replay.issues for finding in issue.findings}
+        return issues_by_finding(self.replay)
 
     def replayed(self, finding_id: str) -> Issue | None:
         return self._replayed.get(finding_id)

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, get_args
 from sitegen.analysis.newest import Order
 from sitegen.analysis.ordering import are_one_round, is_before
 from sitegen.model import Finding, Gate, GateDefinition, History, Issue, Run, Ship
+from sitegen.model.history import findings_with_runs
 from sitegen.model.plan import breaches
 from sitegen.model.scales import BROKEN_AGENT_STATES, Severity, worst
 from sitegen.project import Project
@@ -146,7 +147,7 @@ class Gates:
 
     def of_all(self) -> tuple[Gate, Ship]:
         history = self._history
-        reports = {finding.id: (finding, run) for run in history.runs for finding in run.findings}
+        reports = findings_with_runs(history)
         items = []
         severities: dict[_Standing, list[Severity]] = {standing: [] for standing in get_args(_Standing)}
         for issue in history.issues:

@@ -30,6 +30,7 @@ from sitegen.collect.commits import project_at
 from sitegen.jobs.cache import Cache, content_key
 from sitegen.model import Finding, History, Issue, Location, Run, Snippet
 from sitegen.model.dates import DAY_LENGTH, moment
+from sitegen.model.history import findings_with_runs, issues_by_finding
 from sitegen.model.scales import GRAVE_SEVERITIES, SEVERITY_RANK, Severity
 from sitegen.project import ANSWERS_NAME, Project, Root
 from sitegen.project.git import Git
@@ -102,8 +103,8 @@ class Identities:
         self._files = SourceFiles(project)
         self._runs = {run.id: run for run in history.runs}
         self._order = {run.id: index for index, run in enumerate(history.runs)}
-        self._reports = {finding.id: (finding, run) for run in history.runs for finding in run.findings}
-        self._issues = {finding: issue for issue in history.issues for finding in issue.findings}
+        self._reports = findings_with_runs(history)
+        self._issues = issues_by_finding(history)
         self._git = cache(Git.at)
         self._remembered = remembered or Cache()
         self._staged = cache(self._staged_files)

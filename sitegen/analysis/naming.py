@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sitegen.errors import InputError
 from sitegen.model import History, Issue, Run
+from sitegen.model.history import issues_by_finding
 from sitegen.text.encoding import plain_line
 from sitegen.text.phrases import listed
 
@@ -24,7 +25,7 @@ class Named(NamedTuple):
 
 def issue_named(word: str, history: History, runs: Iterable[Run] | None = None) -> Named:
     """By our id, a link that holds one, or the reviewer's own id. `runs` are where the last may stand."""
-    issue_of = {finding: issue for issue in history.issues for finding in issue.findings}
+    issue_of = issues_by_finding(history)
     ours = [word.strip().lower(), *reversed(_OUR_ID.findall(word.lower()))][:2]
     if found := next((name for name in ours if name in issue_of), None):
         return Named(issue_of[found], found)

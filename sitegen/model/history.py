@@ -76,6 +76,15 @@ def all_diagnostics(history: History) -> list[Diagnostic]:
     return [*history.diagnostics, *(diagnostic for run in history.runs for diagnostic in run.diagnostics)]
 
 
+def findings_with_runs(history: History) -> dict[str, tuple[Finding, Run]]:
+    """Each finding and its run, by the finding's id."""
+    return {finding.id: (finding, run) for run in history.runs for finding in run.findings}
+
+
+def issues_by_finding(history: History) -> dict[str, Issue]:
+    return {finding: issue for issue in history.issues for finding in issue.findings}
+
+
 def proposed_issues(history: History) -> set[str]:
     """The issues that only reviews of a proposal report."""
     about: dict[str, set[str]] = {"code": set(), "proposal": set()}

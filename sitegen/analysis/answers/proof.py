@@ -16,6 +16,7 @@ from sitegen.analysis.redaction import Redactor
 from sitegen.analysis.triage.file import TRIAGE_NAME
 from sitegen.model import Finding, History, Issue, Run
 from sitegen.model.dates import moment
+from sitegen.model.history import findings_with_runs
 from sitegen.model.ids import digest
 from sitegen.project import ANSWERS_NAME, MANIFEST_NAME, Codebase, Project
 from sitegen.project.git import COMMIT
@@ -89,7 +90,7 @@ class Proof:
 
 
 def reported_issues(history: History) -> dict[str, Reported]:
-    found = {finding.id: (finding, run) for run in history.runs for finding in run.findings}
+    found = findings_with_runs(history)
     return {
         issue.id: Reported(
             issue,
