@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from sitegen.analysis.gate import doubts_of_reviews, shortfalls, waived_issues
+from sitegen.analysis.gate import doubts_of_reviews, waived_issues
 from sitegen.analysis.plan.steps import complete_stated_step, make_steps
 from sitegen.analysis.plan.work import Eligibility, Work, rank, work_in_history, work_in_run
 from sitegen.analysis.traits import Traits
@@ -38,7 +38,7 @@ def _run_plan(run: Run, waived: dict[str, Issue], eligibility: Eligibility) -> P
         confirmed = [finding for finding in pending if finding.status == "open"]
         steps = make_steps(work_in_run(run, confirmed, eligibility), with_prompts=False)
     return Plan(
-        executive_summary=own.executive_summary or _run_summary(live, pending, whole=not shortfalls(run)),
+        executive_summary=own.executive_summary or _run_summary(live, pending, whole=run.is_whole),
         prioritized_recommendations=steps,
         ci_gate_definition=run.plan.ci_gate_definition or (run.gate.limits if run.gate else None),
         stated=stated,
@@ -89,7 +89,7 @@ def _run_summary(live: Sequence[Finding], pending: Sequence[Finding], *, whole: 
     if waived := len(live) - len(pending):
         sentences.append(f"Triage has closed {waived:,}.")
     if doubtful := sum(finding.status != "open" for finding in pending):
-        sentences.append(f"{doubtful:,} {_verb(doubtful, 'needs', 'need')} a human look.")
+        sentences.append(f"{counted(doubtful, 'needs', 'need')} a human look.")
     if not whole:
         sentences.append("The run is incomplete or could not be read in full, so there may be more.")
     return " ".join(sentences)
@@ -105,9 +105,7 @@ def _what_is_open(history: History) -> list[str]:
     runs, count = counted(len(history.runs), "run"), len(still_open)
     if still_open:
         severities = by_severity(issue.severity for issue in still_open)
-        sentences = [
-            f"**{counted(count, 'issue')} {_verb(count, 'is', 'are')} open** after {runs}: {severities}."
-        ]
+        sentences = [f"**{counted(count, 'issue is', 'issues are')} open** after {runs}: {severities}."]
     else:
         sentences = [f"No issue is known to be open after {runs}."]
     if back := sum(issue.regressed and not issue.withheld for issue in still_open):
@@ -146,13 +144,9 @@ def _what_is_set_aside(plan: Plan) -> list[str]:
         (plan.proposals, "is about a proposal", "are about a proposal"),
         (plan.accepted, "is accepted", "are accepted"),
     )
-    parts = [f"{len(ids):,} that {_verb(len(ids), one, many)}" for ids, one, many in lists if ids]
+    parts = [counted(len(ids), f"that {one}", f"that {many}") for ids, one, many in lists if ids]
     return [f"Kept out of the ranking: {listed(parts)}."] if parts else []
 
 
 def _severities(findings: Sequence[Finding]) -> str:
     return by_severity(finding.severity for finding in findings)
-
-
-def _verb(number: int, one: str, many: str) -> str:
-    return one if number == 1 else many
