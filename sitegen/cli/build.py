@@ -67,10 +67,12 @@ def command(
         show(home.resolve().as_uri())
 
 
-def read(project: Project, *, public: bool, cache: bool = True, quiet: bool = False) -> tuple[History, int]:
+def read(
+    project: Project, *, public: bool, cache: bool = True, quiet: bool = False, since: str | None = None
+) -> tuple[History, int]:
     """A history with at least one run, and the number of errors in its artifacts, each of which is named."""
     with progress("Reading reviews", quiet=quiet):
-        history = load_history(project, public=public, cache=cache, for_pages=True)
+        history = load_history(project, public=public, cache=cache, for_pages=True, since=since)
     errors = name_errors(history)
     require_runs(history, project)
     return history, errors

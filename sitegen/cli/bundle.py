@@ -6,10 +6,9 @@ from pathlib import Path
 import click
 
 from sitegen.cli import options
-from sitegen.cli.build import summarize
-from sitegen.cli.console import name_errors, progress, readable_size, say
-from sitegen.pipeline import load_history
-from sitegen.project import open_project, require_runs
+from sitegen.cli.build import read, summarize
+from sitegen.cli.console import progress, readable_size, say
+from sitegen.project import open_project
 from sitegen.publish.bundle import single_file, top_folder, zipped
 from sitegen.publish.files import write_export
 from sitegen.render import render_site
@@ -48,10 +47,7 @@ def command(roots: tuple[str, ...], output: Path, start: str | None, public: boo
     With --since, it opens on what was found, closed and left open since then.
     """
     project = open_project(roots)
-    with progress("Reading reviews", quiet=quiet):
-        history = load_history(project, public=public, for_pages=True, since=start)
-    name_errors(history)
-    require_runs(history, project)
+    history, _ = read(project, public=public, quiet=quiet, since=start)
     is_zip = output.suffix.lower() == _ZIP_SUFFIX
     sizes: list[int] = []
     with progress("Writing pages", quiet=quiet) as advance:
