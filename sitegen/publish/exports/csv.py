@@ -27,28 +27,18 @@ def export_csv(history: History, project: Project) -> Iterator[bytes]:
     ids = {finding.id: finding.stated_id for run in history.runs for finding in run.findings}
     for issue, lead, run in with_leads(history, history.issues):
         stated_id = next(filter(None, (lead.stated_id, *map(ids.get, reversed(issue.findings)))), None)
-        yield _line(
-            map(
-                _cell,
-                (
-                    *_row(issue, lead, run),
-                    address + issue.url,
-                    stated_id,
-                    issue.owner,
-                    issue.link,
-                    issue.outlook,
-                ),
-            )
-        )
+        yield _line(map(_cell, _row(issue, lead, run, address, stated_id)))
 
 
-def _row(issue: Issue, lead: Finding, run: Run | EarlierFinding) -> tuple[str | int | None, ...]:
+def _row(
+    issue: Issue, lead: Finding, run: Run | EarlierFinding, address: str, stated_id: str | None
+) -> tuple[str | int | None, ...]:
     review = (run.source, run.review) if isinstance(run, Run) else (None, None)
     return (
         issue.id, issue.severity, issue.state, issue.title, issue.path, issue.line, issue.category,
         ", ".join(issue.agents), issue.first_seen, issue.last_seen, len(issue.findings),
         "yes" if issue.regressed else "no", issue.code, *review, lead.description,
-        lead.suggestion,
+        lead.suggestion, address + issue.url, stated_id, issue.owner, issue.link, issue.outlook,
     )  # fmt: skip
 
 
