@@ -97,9 +97,13 @@ def _path(random: Random) -> str:
     )
 
 
+def language_of(path: str) -> str:
+    return "python" if path.endswith(".py") else "typescript"
+
+
 def _problem(random: Random, files: list[str], real: RealText | None) -> Problem:
     path, symbol, subject = random.choice(files), identifier(random), subject_words(random)
-    language = "python" if path.endswith(".py") else "typescript"
+    language = language_of(path)
     category = random.choice(list(FAULTS))
     code = Writer(random, symbol, subject).code(language, random.choice((2, 5, 5, 5, 5, 5)))
     text = real.draw(random, symbol) if real else None

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.formats import files_of
-from benchmarks.history import Claim, Review
+from benchmarks.history import Claim, Review, language_of
 from benchmarks.wording import NOUNS, VERBS, Writer, identifier, subject_words
 
 _LINES = 620
@@ -66,7 +66,7 @@ def _commits(reviews: Sequence[Review], count: int, ids: Mapping[str, str]) -> I
         else:
             changed = random.sample(paths, 2)
             for path in changed:
-                code[path][random.randrange(_LINES)] = writer.code(_language(path), 1)
+                code[path][random.randrange(_LINES)] = writer.code(language_of(path), 1)
         files |= {path: "\n".join(code[path]) + "\n" for path in changed}
         author = f"Benchmark <benchmark@example.com> {time.timestamp():.0f} +0000"
         yield f"commit refs/heads/main\ncommitter {author}\n".encode() + _data(message)
@@ -82,7 +82,7 @@ def _code(random: Random, reviews: Sequence[Review]) -> dict[str, list[str]]:
     code = {}
     for path, own in problems.items():
         writer = Writer(random, identifier(random), subject_words(random))
-        lines = code[path] = writer.code(_language(path), _LINES).split("\n")
+        lines = code[path] = writer.code(language_of(path), _LINES).split("\n")
         for problem in own:
             quoted = problem.snippet.split("\n")
             lines[problem.line - 1 : problem.line - 1 + len(quoted)] = quoted
@@ -99,10 +99,6 @@ def _review_files(random: Random, review: Review) -> dict[str, str]:
         head = f"# Fixes after the review of {review.branch}\n\nDate: {review.time:%Y-%m-%d}\n\n"
         files[f"docs/reviews/fixes/{review.number}-fix-log.md"] = head + rows
     return files
-
-
-def _language(path: str) -> str:
-    return "python" if path.endswith(".py") else "typescript"
 
 
 def _data(text: str) -> bytes:
