@@ -20,11 +20,10 @@ _MOST_FAULTS = 100
 class Stream:
     values: list[Any] = field(default_factory=list)
     broken_lines: list[int] = field(default_factory=list)  # Where a value starts that is not valid.
-    notes: list[str] = field(default_factory=list)  # Text between the values, such as a program's messages.
 
 
 def stream_in(file: Artifact) -> Stream:
-    """Each object or list in the file."""
+    """Each object or list in the file. Text between them, such as a program's messages, is passed over."""
     if (whole := file.peek_json()) is not None:
         return Stream([whole])
     text, stream, at = file.peek_text(), Stream(), 0
@@ -39,6 +38,4 @@ def stream_in(file: Artifact) -> Stream:
                 stream.broken_lines.append(text.count("\n", 0, start) + 1)
         following = _NEXT_VALUE.search(text, start)
         at = following.end() if following else len(text)
-        if found[0] not in "{[":
-            stream.notes.append(text[start:at].strip())
     return stream

@@ -59,7 +59,6 @@ class Post:
 
 @dataclass
 class Pull:
-    files: dict[str, None] = field(default_factory=dict)
     repository: str | None = None
     number: int | None = None
     title: str | None = None
@@ -151,7 +150,7 @@ def _visit(value: object, about: _Object, file: str, saved: Saved) -> None:
     saved.errors += _errors(item)
     if item.has("reviewthreads", "reviews", "latestreviews") or (item.has("number") and item.has("comments")):
         about = item
-        _read_pull(item, file, saved)
+        _read_pull(item, saved)
     elif _read_post(item, about, file, saved):
         return
     for inner in value.values():
@@ -166,18 +165,18 @@ def _errors(item: _Object) -> Iterator[str]:
             yield message
 
 
-def _read_pull(item: _Object, file: str, saved: Saved) -> None:
+def _read_pull(item: _Object, saved: Saved) -> None:
     for name in ("reviewthreads", "reviews", "comments"):
         if (has_more := item.inner(name).inner("pageinfo").flag("hasnextpage")) is not None:
             saved.has_more[item.text("number", "url"), name] = has_more
     if isinstance(item.values.get("reviewthreads"), dict | list):
-        _pull(item.pull, item, file, saved).has_threads = True
+        _pull(item.pull, item, saved).has_threads = True
 
 
-def _pull(key: tuple[str, int] | None, about: _Object, file: str, saved: Saved) -> Pull:
+def _pull(key: tuple[str, int] | None, about: _Object, saved: Saved) -> Pull:
     number = about.number("number")
     key = about.pull or key or (("", number) if number else None)
-    pull = saved.pulls.setdefault(key, Pull({file: None}))
+    pull = saved.pulls.setdefault(key, Pull())
     pull.repository, pull.number = (key[0] or None, key[1]) if key else (None, None)
     pull.title, pull.branch = about.text("title") or pull.title, about.text("headrefname") or pull.branch
     pull.state = about.text("state") or pull.state
@@ -193,22 +192,22 @@ def _read_post(item: _Object, about: _Object, file: str, saved: Saved) -> bool:
     is_review = item.text("state") in _REVIEW_STATES and not item.has("path", "diffhunk")
     key = next(filter(None, (found.pull for found in (item, *comments))), None)
     if is_review and item.has("author", "user"):
-        pull, review = _pull(key, about, file, saved), _post(item, file)
+        pull, review = _pull(key, about, saved), _post(item, file)
         review.review, review.state = item.id, item.text("state")
         pull.reviews.append(review)
         pull.inline += [_inline(comment, comment, file, review) for comment in comments]
     elif comments and (is_thread or comments[0].has("path")) and comments[0].has("body"):
         first, *replies = (_inline(comment, item, file) for comment in comments)
         first.replies = replies or None
-        _pull(key, about, file, saved).inline.append(first)
+        _pull(key, about, saved).inline.append(first)
     elif not isinstance(item.values.get("body"), str):
         is_bare = item.has("isresolved", "diffhunk") and item.has("id", "path", "comments")
         saved.without_text += is_bare
         return is_bare
     elif is_thread or "#discussion_r" in item.url:
-        _pull(key, about, file, saved).inline.append(_inline(item, item, file))
+        _pull(key, about, saved).inline.append(_inline(item, item, file))
     elif item.has("author", "user"):
-        _pull(key, about, file, saved).timeline.append(_post(item, file))
+        _pull(key, about, saved).timeline.append(_post(item, file))
     else:
         return False
     return True
@@ -274,7 +273,6 @@ def merged(parts: list[Pull]) -> Pull:
     pull = Pull()
     for part in parts:
         _fill(pull, part)
-        pull.files |= part.files
         pull.has_threads |= part.has_threads
     pull.inline = _distinct([post for part in parts for post in part.inline])
     pull.reviews = _distinct([post for part in parts for post in part.reviews])
