@@ -31,6 +31,18 @@ def has_key(value: object, *names: str) -> bool:
     return isinstance(value, dict) and not set(map(fold_key, names)).isdisjoint(map(fold_key, value))
 
 
+def folded(value: object) -> dict[str, Any]:
+    """A JSON object under one spelling of each key, for a look that must record nothing."""
+    return {fold_key(key): inner for key, inner in value.items()} if isinstance(value, dict) else {}
+
+
+def value_at(value: object, *keys: str) -> Any:
+    """What lies under these keys, each inside the last. None where the way ends early."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
 class Fields:
     """One JSON object. Each getter takes a key and its aliases, and gives None or nothing for a missing one.
 
@@ -87,8 +99,7 @@ class Fields:
 
     def texts(self, *names: str) -> tuple[str, ...]:
         """A list of texts. A lone value counts as a list of one."""
-        value = self.value(*names)
-        return tuple(filter(None, map(as_markdown, value if isinstance(value, list) else [value])))
+        return tuple(filter(None, map(as_markdown, as_list(self.value(*names)))))
 
     def object(self, *names: str) -> "Fields":
         """A nested object; an empty one where it is missing."""
@@ -100,7 +111,7 @@ class Fields:
     def objects(self, *names: str, gap: bool = False) -> list["Fields"]:
         """A list of objects. With `gap`, whatever else stands there is an error: it may be a lost finding."""
         value = self.value(*names)
-        items = value if isinstance(value, list) else [] if value is None else [value]
+        items = as_list(value)
         found = [self.nested(item) for item in items if isinstance(item, dict)]
         if gap and (len(found) < len(items) or not isinstance(value, list | None)):
             message = f"`{names[0]}` is not a list of objects, so some of it could not be read."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sitegen.collect.batch import Intake
-from sitegen.model import Agent, Detail, Finding, Location, Origin, Run, Snippet, Thread, VerdictBasis
+from sitegen.model import Agent, Detail, Finding, Location, Origin, Run, Thread, VerdictBasis
 from sitegen.model.ids import FindingIds
 from sitegen.model.scales import Source, Verdict
 from sitegen.model.urls import run_url
@@ -12,6 +12,7 @@ from sitegen.readers import markdown
 from sitegen.readers.code_paths import place_at
 from sitegen.readers.dates import date_in_path
 from sitegen.readers.excerpt import Excerpt
+from sitegen.readers.fields import snippet_at
 from sitegen.readers.github.bots import ANYONE
 from sitegen.readers.github.comment import read_comment
 from sitegen.readers.github.markup import as_markdown, folds, outside
@@ -145,9 +146,7 @@ def _finding_of(item: Item, source: Source, intake: Intake) -> Finding:
         update={
             "stated_id": f"discussion_r{thread_id}" if thread_id and thread_id.isdecimal() else None,
             "locations": (*filter(None, [place]), *others),
-            "snippets": (Snippet(code=code, path=place.path, line=place.line),)
-            if place and code.strip()
-            else (),
+            "snippets": (snippet_at(place, code),) if place and code.strip() else (),
             "details": (*finding.details, *map(_reply, item.replies[-_REPLIES_SHOWN:])),
             "thread": thread if thread != Thread() else None,
             "status": ending if ending in ("fixed", "rejected") else "open",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
 from sitegen.readers.dates import parse_date
-from sitegen.readers.fields import fold_key
+from sitegen.readers.fields import folded
 from sitegen.readers.github.markup import HIDDEN
 
 # "https://github.com/acme/shop/pull/8#discussion_r1", "https://api.github.com/repos/acme/shop/pulls/8".
@@ -90,7 +90,7 @@ class _Object:
     """A JSON object under either API's spelling of its keys. A value of the wrong type is missing."""
 
     def __init__(self, raw: object) -> None:
-        self.values = {fold_key(key): value for key, value in raw.items()} if isinstance(raw, dict) else {}
+        self.values = folded(raw)
 
     def has(self, *keys: str) -> bool:
         return any(key in self.values for key in keys)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from sitegen.collect.batch import Intake
-from sitegen.model import Detail, Finding, Location, Origin, Snippet
+from sitegen.model import Detail, Finding, Location, Origin
 from sitegen.model.scales import FindingStatus, Severity, Source
 from sitegen.readers.code_paths import place_at, repository_path
-from sitegen.readers.fields import as_markdown, is_long_list, is_no_file
+from sitegen.readers.fields import as_markdown, is_long_list, is_no_file, snippet_at
 from sitegen.readers.other_json import shape
 from sitegen.readers.other_json.shape import Record, is_settled, is_severity, snake
 from sitegen.readers.prose import first_sentence, locations_in
@@ -61,9 +61,7 @@ def read_finding(
         description=description,
         suggestion=item.text(shape.SUGGESTION),
         ruling=item.text(shape.RULING),
-        snippets=(Snippet(code=code.rstrip(), path=at.path if at else None, line=at.line if at else None),)
-        if code.strip()
-        else (),
+        snippets=(snippet_at(at, code.rstrip()),) if code.strip() else (),
         details=(*(Detail(label=label, text=text) for label, text in details.items() if text), *item.rest()),
     )
 

@@ -12,7 +12,7 @@ from sitegen.model.diagnostic import DiagnosticCode
 from sitegen.model.finding import FixType
 from sitegen.model.scales import Severity
 from sitegen.readers.code_paths import place_at, repository_path
-from sitegen.readers.fields import Fields, fold_key, has_key, is_long_list
+from sitegen.readers.fields import Fields, fold_key, folded, has_key, is_long_list
 from sitegen.readers.prose import first_sentence, locations_in
 from sitegen.readers.refactorstack.contract import ExtraSeverity, StatedSeverity
 from sitegen.readers.severity import severity_of
@@ -100,8 +100,8 @@ def _value(holder: object, *names: str) -> Any:
         return None
     if names[0] in holder:
         return holder[names[0]]
-    folded = {fold_key(key): value for key, value in holder.items()}
-    return next((folded[key] for key in map(fold_key, names) if key in folded), None)
+    values = folded(holder)
+    return next((values[key] for key in map(fold_key, names) if key in values), None)
 
 
 # One file's issues, as findings that have no id yet.

@@ -11,7 +11,7 @@ from sitegen.collect.files import Artifact
 from sitegen.collect.jsontext import parse_json
 from sitegen.model import StaticHit, StaticTool
 from sitegen.readers.code_paths import repository_path
-from sitegen.readers.fields import Fields
+from sitegen.readers.fields import Fields, value_at
 from sitegen.readers.reviewctl.agents import Records, read_record
 
 Status = Literal["pass", "fail", "unknown", "skipped", "pending"]
@@ -186,18 +186,14 @@ def _json_entries(output: str) -> Iterator[dict[str, Any]]:
             value = parse_json(output[start.start() : end])[0]
         except (ValueError, RecursionError):
             return
-        entries = _dig(value, "diagnostics") or value
+        entries = value_at(value, "diagnostics") or value
         for entry in entries if isinstance(entries, list) else ():
-            place = _dig(entry, "location")
+            place = value_at(entry, "location")
             yield {
-                "rule": _dig(entry, "code") or _dig(entry, "category"),
-                "message": _dig(entry, "description") or _dig(entry, "message"),
-                "path": _dig(entry, "filename") or _dig(place, "path", "file") or _dig(place, "path"),
-                "line": _dig(place, "row") or _dig(place, "start", "line"),
+                "rule": value_at(entry, "code") or value_at(entry, "category"),
+                "message": value_at(entry, "description") or value_at(entry, "message"),
+                "path": value_at(entry, "filename")
+                or value_at(place, "path", "file")
+                or value_at(place, "path"),
+                "line": value_at(place, "row") or value_at(place, "start", "line"),
             }
-
-
-def _dig(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from sitegen.readers.fields import value_at
 from sitegen.readers.github.bots import by_importance
 from sitegen.readers.json_stream import Stream
 from sitegen.readers.prose import first_sentence
@@ -33,14 +34,8 @@ def report_in(stream: Stream) -> Report | None:
     return next(filter(None, (dialect(objects, items) for dialect in _DIALECTS)), None) if objects else None
 
 
-def _inner(value: object, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
 def _text(value: object, *keys: str) -> str:
-    found = _inner(value, *keys)
+    found = value_at(value, *keys)
     return found.strip() if isinstance(found, str) else ""
 
 
@@ -73,8 +68,8 @@ def _coderabbit(objects: list[Json], items: list[Any]) -> Report | None:
         failure = "CodeRabbit left some files unreviewed."
     content = {
         "findings": [_rabbit_finding(event) for event in events if event["type"] == "finding"],
-        "branch": _inner(last, "review_context", "currentBranch"),
-        "total_findings": _inner(end, "findings"),
+        "branch": value_at(last, "review_context", "currentBranch"),
+        "total_findings": value_at(end, "findings"),
     }
     return Report("coderabbit", content, failure)
 
@@ -97,7 +92,7 @@ def _rabbit_finding(event: Json) -> Json:
 
 
 def _is_diagnostic(item: Json) -> bool:
-    has_range = isinstance(_inner(item, "location", "range", "start"), dict)
+    has_range = isinstance(value_at(item, "location", "range", "start"), dict)
     return "message" in item and bool(_text(item, "location", "path")) and (has_range or "source" in item)
 
 
@@ -123,8 +118,8 @@ def _reviewdog(objects: list[Json], items: list[Any]) -> Report | None:
         return {
             **kept,
             "severity": next(filter(None, words), None),
-            "rule": _inner(item, "code", "value"),
-            "documentation": _inner(item, "code", "url"),
+            "rule": value_at(item, "code", "value"),
+            "documentation": value_at(item, "code", "url"),
         }
 
     names = {_text(item, "source", "name") for item in (top, *listed)} - {""}
@@ -228,7 +223,7 @@ def _claude(objects: list[Json], items: list[Any]) -> Report | None:
         )
 
     findings = _each(listed, retell)
-    is_unfinished = _inner(top, "analysis_summary", "review_completed") is False
+    is_unfinished = value_at(top, "analysis_summary", "review_completed") is False
     failure = "Its `review_completed` is false, so the review did not finish." if is_unfinished else None
     return Report("claude", {**top, "findings": findings} if is_wrapped else findings, failure)
 

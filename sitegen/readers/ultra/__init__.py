@@ -10,7 +10,7 @@ from sitegen.collect.files import Artifact, Folder
 from sitegen.model import Run
 from sitegen.readers.code_paths import checkout_hint
 from sitegen.readers.departures import report_departures
-from sitegen.readers.fields import Fields, has_key
+from sitegen.readers.fields import Fields, folded, has_key
 from sitegen.readers.ultra.contract import IndexFile
 from sitegen.readers.ultra.files import (
     AGENT_SCHEMA,
@@ -19,7 +19,6 @@ from sitegen.readers.ultra.files import (
     SUMMARY,
     SUMMARY_SCHEMA,
     agent_in_name,
-    folded,
     is_agent_output,
     is_run_name,
     parse_run_name,

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import get_args
 
 from sitegen.collect.batch import Intake
 from sitegen.collect.files import Artifact
@@ -13,7 +13,7 @@ from sitegen.model.scales import AgentState, Verdict
 from sitegen.readers.code_paths import repository_path
 from sitegen.readers.dates import parse_date
 from sitegen.readers.departures import quoted, report_departures
-from sitegen.readers.fields import Fields, as_list, as_markdown, fold_key, has_key
+from sitegen.readers.fields import Fields, as_list, as_markdown, folded, has_key
 from sitegen.readers.prose import review_from_name
 from sitegen.readers.ultra import contract, findings
 from sitegen.readers.ultra.contract import AgentName
@@ -68,11 +68,6 @@ def agent_in_name(file: Artifact) -> str:
     """The agent whose file this would be."""
     stem = file.name.rpartition(".")[0].lower()
     return "review-spec" if stem == "spec-fidelity" else stem
-
-
-def folded(value: object) -> dict[str, Any]:
-    """A JSON object under one spelling of each key, for a look that must record nothing."""
-    return {fold_key(key): inner for key, inner in value.items()} if isinstance(value, dict) else {}
 
 
 def _schema_of(value: object) -> str:
