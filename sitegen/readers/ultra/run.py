@@ -14,20 +14,22 @@ from sitegen.project.git import COMMIT
 from sitegen.readers.dates import date_in_path, parse_date
 from sitegen.readers.fields import Fields, as_markdown
 from sitegen.readers.severity import severity_of
-from sitegen.readers.ultra import contract, files, findings
+from sitegen.readers.ultra import contract
 from sitegen.readers.ultra.files import (
     ADMISSION,
     COORDINATOR,
     PACKET,
+    PARTIAL_MODES,
     RUN_FILES,
     SUMMARY,
     AgentFile,
     Summary,
     is_run_name,
+    parse_run_name,
     read_agent_files,
     read_summary,
 )
-from sitegen.readers.ultra.findings import ListedFinding
+from sitegen.readers.ultra.findings import ListedFinding, apply_rule, check_verdict, verdict_in
 from sitegen.readers.ultra.linking import Recheck, apply_log, as_findings, link_candidates
 
 
@@ -165,15 +167,15 @@ def _describe_target(
     hints: Mapping[str, Any], session: str | None, stated: Fields, recheck: Recheck, head: str | None
 ) -> dict[str, Any]:
     """Those fields of a run, from its summary or packet (`stated`), then the index, then its name."""
-    name = hints["name"] if files.is_run_name(hints["name"]) else session or hints["name"]
-    parsed = files.parse_run_name(name)
+    name = hints["name"] if is_run_name(hints["name"]) else session or hints["name"]
+    parsed = parse_run_name(name)
     parent = recheck.parent or hints.get("parent")
     modes = [mode.lower() for mode in (stated.text("mode"), hints.get("mode"), parsed.mode) if mode]
-    partial = recheck.stated or not files.PARTIAL_MODES.isdisjoint(modes)
+    partial = recheck.stated or not PARTIAL_MODES.isdisjoint(modes)
     mode = next(iter(modes), "recheck" if partial else None)
     branch = stated.text("branch") or hints.get("branch")
     change = _change(stated, mode)
-    review = change or hints.get("review") or branch or files.parse_run_name(parent or name).review
+    review = change or hints.get("review") or branch or parse_run_name(parent or name).review
     review = " ".join(review.split())
     head = stated.text("head") or head
     commit = head.lower() if head and COMMIT.fullmatch(head) else None
@@ -269,9 +271,9 @@ def _decide(
         for axis in (get_args(contract.Axis) if later else ())
         if (axes[axis].upper() == "INCOMPLETE" if axis in axes else axis not in covered)
     ]
-    ruling = findings.apply_rule(entries, later, incomplete_axes)
+    ruling = apply_rule(entries, later, incomplete_axes)
     stated = summary.verdict if summary else None
-    verdict = findings.verdict_in(stated)
+    verdict = verdict_in(stated)
     reasons = [ruling.sentence]
     if axes:
         results = (f"{axis.replace('_', ' ')} is {word}" for axis, word in axes.items())
@@ -283,7 +285,7 @@ def _decide(
         if axes and incomplete_axes and verdict != "incomplete":
             message = "An axis is incomplete, so part of the review is missing."
             summary.fields.intake.warn("run-unfinished", message, summary.fields.file, gap=True)
-        findings.check_verdict(summary.fields, stated, ruling)
+        check_verdict(summary.fields, stated, ruling)
     elif broken or not (files or (summary and summary.entries is not None)):
         verdict = "incomplete"
         reasons = [*reasons[1:], "No verdict was stated, and too little was read to apply the rule."]
