@@ -17,55 +17,34 @@
   const loadParts = (name, length) =>
     Promise.all(Array.from({ length }, (_, part) => sitegen.address.load(`data/${name}-${part}.js`)));
 
+  // Filled by a loop over names, 100,000 of these would take twice the time and memory.
   function toIssue(row, position) {
-    const [
-      url,
-      title,
-      severity,
-      state,
-      regressed,
-      path,
-      line,
-      category,
-      agent,
-      source,
-      review,
-      first,
-      last,
-      findings,
-      unchecked,
-      outlook,
-      owner,
-      link,
-      withheld,
+    const issue = { position };
+    [
+      issue.url,
+      issue.title,
+      issue.severity,
+      issue.state,
+      issue.regressed,
+      issue.path,
+      issue.line,
+      issue.category,
+      issue.agent,
+      issue.source,
+      issue.review,
+      issue.first,
+      issue.last,
+      issue.findings,
+      issue.unchecked,
+      issue.outlook,
+      issue.owner,
+      issue.link,
+      issue.withheld,
     ] = row;
-    const urgency = (!OPEN.has(state) ? 20 : outlook === "likely_fixed" ? 10 : 0) +
-      sitegen.SEVERITIES.indexOf(severity);
-    const heading = words.searchable(`${title} ${path}:${line}`);
-    return {
-      position,
-      url,
-      title,
-      severity,
-      state,
-      regressed,
-      path,
-      line,
-      category,
-      agent,
-      source,
-      review,
-      first,
-      last,
-      findings,
-      unchecked,
-      outlook,
-      owner,
-      link,
-      withheld,
-      urgency,
-      heading,
-    };
+    issue.urgency = (!OPEN.has(issue.state) ? 20 : issue.outlook === "likely_fixed" ? 10 : 0) +
+      sitegen.SEVERITIES.indexOf(issue.severity);
+    issue.heading = words.searchable(`${issue.title} ${issue.path}:${issue.line}`);
+    return issue;
   }
 
   function toWords({ words: text, steps }, rows) {
