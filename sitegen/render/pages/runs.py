@@ -42,7 +42,10 @@ def pages(catalog: Catalog) -> Iterator[Page]:
 
 
 def run_page(run: Run, catalog: Catalog, library: Library) -> Page:
-    findings = _finding_views(run, catalog)
+    first_found = new_to_project(run)
+    known = len({finding.issue for finding in run.findings if finding.is_live}) - len(first_found)
+    # Where every finding is new, a mark on each says nothing.
+    findings = _finding_views(run, catalog, first_found if known else [])
     ruled_on = {claim for finding in run.findings for claim in finding.candidates}
     changes = run.changes
     view = {
@@ -57,8 +60,8 @@ def run_page(run: Run, catalog: Catalog, library: Library) -> Page:
         "scopes": _scopes(run),
         "found_by": dict(Counter(name for f in run.findings if f.is_live for name in f.agents)),
         "dropped": [claim for claim in run.candidates if claim.id not in ruled_on],
-        "first_found": len(new_to_project(run)),
-        "known": len({f.issue for f in run.findings if f.is_live}) - len(new_to_project(run)),
+        "first_found": len(first_found),
+        "known": known,
         "previous": catalog.run_rows.get(changes.previous or ""),
         "next": catalog.run_rows.get(changes.next or ""),
         "fixed": catalog.issue_rows(changes.fixed),
@@ -83,7 +86,7 @@ def _scopes(run: Run) -> list[tuple[list[str], tuple[str, ...]]]:
     return [(names, scope) for scope, names in agents.items()]
 
 
-def _finding_views(run: Run, catalog: Catalog) -> list[FindingView]:
+def _finding_views(run: Run, catalog: Catalog, first_found: list[str]) -> list[FindingView]:
     """Those that count first, gravest first; otherwise in the run's own order."""
     candidates = {claim.id: claim for claim in run.candidates}
     prefixes = {report.path: report_prefix(index) for index, report in enumerate(run.reports)}
@@ -93,9 +96,7 @@ def _finding_views(run: Run, catalog: Catalog) -> list[FindingView]:
         for issue in getattr(run.changes, kind)
         if run.changes.previous or kind == "back"
     }
-    # Where every finding is new, a mark on each says nothing.
-    reported = {finding.issue for finding in run.findings if finding.is_live}
-    if not run.changes.previous and len(first_found := new_to_project(run)) < len(reported):
+    if not run.changes.previous:
         changes |= dict.fromkeys(first_found, "new")
     views = []
     for finding in sorted(run.findings, key=lambda f: (not f.is_live, SEVERITY_RANK[f.severity])):
