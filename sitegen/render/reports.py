@@ -38,21 +38,26 @@ class ReportView:
     site_links: dict[str, str]
     source_links: dict[str, str]
 
+    def addresses(self, link: Callable[[str], str]) -> dict[str, str]:
+        return {**{target: link(url) for target, url in self.site_links.items()}, **self.source_links}
+
 
 def report_prefix(index: int) -> str:
     return f"r{index + 1}-"
 
 
 def render_report(report: ReportView, link: Callable[[str], str]) -> markdown.RenderedDocument:
-    links = {**{target: link(url) for target, url in report.site_links.items()}, **report.source_links}
     return markdown.render_document(
-        report.text, prefix=report.prefix, shift=report.shift, marks=report.marks, links=links
+        report.text,
+        prefix=report.prefix,
+        shift=report.shift,
+        marks=report.marks,
+        links=report.addresses(link),
     )
 
 
 def render_linked(text: ReportView, link: Callable[[str], str]) -> Markup:
-    links = {**{target: link(url) for target, url in text.site_links.items()}, **text.source_links}
-    return markdown.render_text(text.text, tuple(links.items()))
+    return markdown.render_text(text.text, tuple(text.addresses(link).items()))
 
 
 class Library:
