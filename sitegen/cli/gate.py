@@ -14,6 +14,7 @@ from sitegen.cli.recall import current_history
 from sitegen.errors import InputError
 from sitegen.model import Gate, History, Run
 from sitegen.model.finding import place_text
+from sitegen.model.history import findings_with_runs
 from sitegen.model.plan import allowances
 from sitegen.project import Project, open_project, require_runs
 from sitegen.project.git import Git
@@ -121,7 +122,7 @@ def _named(name: str, history: History, project: Project) -> Run:
 
 def _items(ids: Sequence[str], result: _Result, history: History) -> list[Item]:
     issues = {issue.id: issue for issue in history.issues}
-    reports = {finding.id: (finding, run) for run in history.runs for finding in run.findings}
+    reports = findings_with_runs(history)
     items = []
     for key in ids:
         finding, run = reports[issues[key].lead if result.everything else key]

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from sitegen.collect.batch import Collection
 from sitegen.model import Document, Finding, Run
-from sitegen.model.dates import moment
+from sitegen.model.dates import DAY_LENGTH, moment
 from sitegen.model.ids import FindingIds, stated_run_id
 from sitegen.model.urls import document_url, run_url
 
@@ -104,7 +104,6 @@ _PROSE = ("markdown", "text")
 _NEARLY_ALL = 0.9
 _HALF = 0.5
 _MOST_REMOVED = 50  # Of one path's archive files, in a row.
-_DAY_LENGTH = len("2026-03-31")
 
 
 def settle_archived(collection: Collection) -> None:
@@ -195,7 +194,7 @@ def _line_of(key: str, kept: dict[str, Record], following: Callable[[str], str])
 def _is_edit(run: Run, kept: Run) -> bool:
     """In doubt it is not, as two runs lose nothing."""
     text = _share_kept(_text(kept), _text(run))
-    days = [each.date[:_DAY_LENGTH] for each in (run, kept) if each.date and not each.date_from_git]
+    days = [each.date[:DAY_LENGTH] for each in (run, kept) if each.date and not each.date_from_git]
     if text == 1 or len(set(days)) > 1:
         return text == 1
     if not kept.findings and not kept.is_whole:

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from sitegen.errors import ConfigError
+from sitegen.model.dates import DAY_LENGTH
 from sitegen.model.scales import FindingStatus, Severity, Source, Verdict
 from sitegen.project.toml_files import explain_mistakes, parse_toml, read_own_file
 from sitegen.text.encoding import decode
@@ -43,7 +44,7 @@ def _iso_date(value: object) -> str:
         parsed = datetime.datetime.fromisoformat(text)
     except ValueError:
         raise ValueError(f"write {text!r} as a date like 2026-03-31") from None
-    if len(text) <= len("2026-03-31"):
+    if len(text) <= DAY_LENGTH:
         return parsed.date().isoformat()
     return (parsed if parsed.tzinfo else parsed.replace(tzinfo=datetime.UTC)).isoformat()
 

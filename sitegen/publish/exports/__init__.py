@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sitegen.model import EarlierFinding, Finding, History, Issue, Location, Run
+from sitegen.model.history import findings_with_runs
 from sitegen.model.scales import SEVERITY_RANK
 from sitegen.project import Codebase, Project
 
@@ -25,7 +26,7 @@ def export(format_name: str, history: History, project: Project) -> Iterator[byt
 
 def leads_of(history: History) -> dict[str, tuple[Finding, Run | EarlierFinding]]:
     """By issue, with its run. A release keeps only the finding of a run that came before it."""
-    findings = {finding.id: (finding, run) for run in history.runs for finding in run.findings}
+    findings = findings_with_runs(history)
     earlier = history.release.earlier if history.release else ()
     return {
         **{issue.id: findings[issue.lead] for issue in history.issues if issue.lead},
