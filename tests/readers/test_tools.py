@@ -105,6 +105,33 @@ def test_pr_agents_security_concern_is_a_finding_unless_it_says_no(repo):
         assert [item.title for item in read_one(repo, {"a.json": review}).findings] == titles
 
 
+@pytest.mark.parametrize(
+    ("concern", "count"),
+    [
+        ("false", 0),
+        ("No security concerns", 0),
+        ("None found", 0),
+        ("No check of the token on the admin route", 1),
+        ("No, but the token is logged in plain text", 1),
+    ],
+)
+def test_pr_agents_security_concern_may_start_with_no(repo, concern, count):
+    review = {"review": {"key_issues_to_review": [], "security_concerns": concern}}
+    assert len(read_one(repo, {"a.json": review}).findings) == count
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        {"key_issues_to_review": [], "security_concerns": "The key is logged."},
+        {"key_issues_to_review": [{"issue_header": "Bug", "issue_content": "The key is logged."}]},
+        {"findings": [{"title": "The key is logged"}], "analysis_summary": {"review_completed": True}},
+    ],
+)
+def test_a_known_tools_finding_needs_no_severity_or_place(repo, report):
+    assert [item.title for item in read_one(repo, {"a.json": report}).findings] == ["The key is logged"]
+
+
 def test_coderabbits_text_keeps_its_fix_and_prompt_and_a_ticked_task(repo):
     text = f"{OLDER}Comment:\n{LEAK}.\n\nIt retries.\n\n🐛 Proposed fix\n\n-a\n+b\n\n[x] Task:\nAdd a key."
     (item,) = read_one(repo, {"a.txt": text}).findings

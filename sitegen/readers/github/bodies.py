@@ -83,7 +83,7 @@ _FOCUS_AREAS = re.compile(r"<strong>Recommended focus areas for review</strong>|
 _FOCUS = _pattern(r"(?:<a href=[^<>]{1,600}>)?<strong>(?P<header>[^<>]{1,200})</strong>(?:</a>)?(?:<br>)?")
 _SECURITY = _pattern(r"<strong>Security concerns</strong>((?:[^<]|<(?!/td>))*+)")
 # "No. The change only …", "No new security concerns". "No check of the token" is a concern.
-_NO_CONCERN = _pattern(
+NO_CONCERN = _pattern(
     r"\A(?:(?:no|none|n/a)(?:[.,:]|\Z| [—-] )|no (?:\w+ ){0,3}(?:concerns|issues|vulnerabilities)\b)"
     r"(?!(?s:.*)\b(?:but|however)\b)"
 )
@@ -238,7 +238,7 @@ def _reviewer_guide(text: str) -> Iterator[Comment]:
     if (
         (concern := _SECURITY.search(text))
         and (said := as_markdown(concern[1]))
-        and not _NO_CONCERN.match(said)
+        and not NO_CONCERN.match(said)
     ):
         yield Comment(first_sentence(said), said, category="Security")
     areas = "".join(_FOCUS_AREAS.split(text, maxsplit=1)[1:]).partition("</td></tr>")[0]

@@ -152,7 +152,11 @@ def read_empty(intake: Intake) -> Iterator[Run]:
 
 
 def _run(report: Report, file: Artifact, intake: Intake) -> Run:
-    (run,) = read_findings(Excerpt(intake, file, report.content))
+    content = report.content
+    if isinstance(content, dict) and not finding_lists(content):
+        # Only in a signed report do items with no severity and no place count as findings.
+        content = {"reviewer": None, **content}
+    (run,) = read_findings(Excerpt(intake, file, content))
     if report.failure:
         intake.error("run-unfinished", report.failure, file, gap=True)
     own = intake.take_diagnostics()

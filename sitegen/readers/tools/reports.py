@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sitegen.readers.fields import value_at
+from sitegen.readers.github.bodies import NO_CONCERN
 from sitegen.readers.github.bots import by_importance
 from sitegen.readers.json_stream import Stream
 from sitegen.readers.prose import first_sentence
@@ -14,8 +15,10 @@ from sitegen.readers.tools.printed import read_instructions
 Json = dict[str, Any]
 
 _EVENTS = frozenset({"review_context", "status", "heartbeat", "finding", "complete", "error"})
-# How PR-Agent says that it has no concern: "No", "No security concerns".
-_NO_CONCERN = re.compile(r"(?:no|none|n/a|false)\b[^\n]{0,60}", re.IGNORECASE)
+# PR-Agent's short denial, worded as in its comments or as "false" or "None found".
+_NO_CONCERN = re.compile(
+    rf"(?={NO_CONCERN.pattern}|(?:false|none \w+)\.?\Z)(?:no|none|n/a|false)\b[^\n]{{0,60}}", re.IGNORECASE
+)
 # reviewdog's JSON may give a severity by its number.
 _RD_SEVERITIES = {"1": "ERROR", "2": "WARNING", "3": "INFO", "0": None, "UNKNOWN_SEVERITY": None}
 
