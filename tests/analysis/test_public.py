@@ -207,3 +207,11 @@ def test_the_parts_of_one_account_are_withheld_together_if_they_were_read_as_fin
     reports = (Report(title="Audit", path="audit.md", text="\n".join(lines)),)
     shown = published(*items, reports=reports, inferred=True)
     assert [item.withheld for item in shown.findings] == [withheld, True, False]
+
+
+def test_a_whole_scan_of_another_target_does_not_make_up_for_a_failed_one():
+    failed = run("a", source="sarif", review="trivy", date="2026-01-01", target="vault", verdict="incomplete")
+    whole = run("b", source="sarif", review="trivy", date="2026-01-05", target="web", verdict="approve")
+    public = public_view(analysed(failed, whole))
+    assert "One review's last run is incomplete" in public.plan.executive_summary
+    assert "vault" not in public.model_dump_json()

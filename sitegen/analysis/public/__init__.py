@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from sitegen.analysis.gate import shortfalls
+from sitegen.analysis.ordering import scope_of
 from sitegen.analysis.plan import add_plans
 from sitegen.analysis.public.selection import Selection, is_harmless
 from sitegen.analysis.security import labels_name_security
@@ -87,6 +88,7 @@ class _Names:
         self._unnamed = reporters[True] - reporters[False]
         self._agents: dict[str, str] = {}
         self._numbered = 0
+        self._targets: dict[tuple[str, str | None], str] = {}
 
     def keeps(self, run: Run) -> bool:
         """Whether the run's own title, branch and file names may be shown."""
@@ -97,6 +99,13 @@ class _Names:
 
     def review(self, run: Run) -> str:
         return self._reviews.get(run.review, run.review)
+
+    def target(self, run: Run) -> str | None:
+        """A number for the image or service that is left unnamed, so that no other's run follows this one."""
+        service = "" if self.keeps(run) or run.inferred else scope_of(run).service
+        if not (service or run.target):
+            return None
+        return self._targets.setdefault((service, run.target), f"Target {len(self._targets) + 1}")
 
     def agent(self, name: str) -> str:
         if name not in self._agents:
@@ -261,6 +270,7 @@ class _PublicRuns:
             **(_fields_of(run, "path stated_id parent branch") if named else {"path": run.id}),
             title=self._names.title(run),
             review=self._names.review(run),
+            target=self._names.target(run),
             repository=self._screen.text(run.repository) or None,
             commit=run.commit if COMMIT.fullmatch(run.commit or "") else None,
             verdict_basis=VerdictBasis(
