@@ -65,8 +65,8 @@ class _FileCheck:
     def key(self) -> str:
         """All that the result depends on, but for the file."""
         finding, reviewed_state, place = self.report.finding, self.report.reviewed_state, self.place
-        texts = (finding.title, finding.description[:TEXT_SEEN], finding.suggestion[:TEXT_SEEN])
-        code = [(item.code, item.language) for item in self.snippets]
+        texts = (finding.title, finding.description, finding.suggestion[:TEXT_SEEN])
+        code = [(item.code, item.language, item in self.snippets) for item in finding.snippets]
         where = (place.old_path, place.path, place.location.line, place.location.end_line)
         return repr(
             (

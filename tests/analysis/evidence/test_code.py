@@ -6,7 +6,7 @@ import pytest
 
 from sitegen.analysis.evidence import code, repository
 from sitegen.model import Snippet
-from tests.support import commit_all, git, write
+from tests.support import commit_all, git, load, write
 from tests.support.issues import follow, with_evidence
 from tests.support.records import finding, run
 
@@ -319,3 +319,17 @@ def test_git_is_called_as_often_for_many_commits_as_for_two(shop, monkeypatch):
         return len(calls)
 
     assert calls_for(runs) == calls_for(runs[:2])
+
+
+def test_a_cached_check_follows_an_edit_at_the_end_of_a_long_description(shop):
+    write(shop, {"src/cart.py": CODE + "max_size = 9\n"})
+    commit_all(shop, date=LATER)
+    notes = []
+    for ending in ("", " It lacks `max_size`."):
+        item = {"title": "Carts grow", "severity": "low", "file": "src/cart.py", "fix": "Add `max_size`."}
+        item["description"] = "It grows. " * 400 + ending
+        write(shop, {"docs/reviews/a.json": {"date": REVIEWED, "findings": [item]}})
+        (issue,) = load().issues
+        assert issue == load(cache=False).issues[0]
+        notes.append(issue.evidence)
+    assert notes[0] != notes[1]
