@@ -101,7 +101,7 @@
     let matching;
 
     function draw() {
-      for (const box of holder.querySelectorAll(".sg-tick")) box.checked = ticked.has(box.value);
+      for (const box of holder.querySelectorAll(".sg-tickbox")) box.checked = ticked.has(box.value);
       count.textContent = `${number(ticked.size)} ${ticked.size === 1 ? "issue" : "issues"} ticked`;
       panel.hidden = !ticked.size;
       update();
@@ -111,7 +111,7 @@
       const input = ({ target }) => (ticked[target.checked ? "add" : "delete"](target.value), draw());
       return make("input", {
         type: "checkbox",
-        class: "sg-tick",
+        class: "sg-tickbox",
         value: idOf(issue),
         checked: ticked.has(idOf(issue)),
         disabled: issue.withheld > 0,

@@ -138,6 +138,13 @@ def test_print_shows_each_finding_in_full_and_no_control(open_url, busy_run):
     expect(page.locator("html")).to_have_css("color-scheme", re.compile("light|normal"))
 
 
+@pytest.mark.usefixtures("emulation")
+def test_a_printed_chart_keeps_its_dates(open_url):
+    page = open_url("trends/index.html")
+    page.emulate_media(media="print")
+    expect(page.locator(".sg-tick").first).to_be_visible()
+
+
 def test_pitfall_4_a_remote_image_is_a_link_and_no_request(repo, visit):
     text = "# Notes\n\n![diagram](https://example.com/a.png)\n\n<img src='https://example.com/b.png'>\n"
     review = {"findings": [{"title": "Slow", "severity": "low", "file": "a.py", "description": text}]}
