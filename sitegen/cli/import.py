@@ -56,7 +56,7 @@ def command(service: str, numbers: tuple[int, ...], since: str | None, repo: str
     """Save the reviews of pull requests, through GitHub's `gh`.
 
     Each pull request becomes one redacted file under docs/reviews/github, which builds then read.
-    This is the only command that reaches the network.
+    No other command reaches the network, though the agent that `verify` starts may.
     """
     if repo is not None and not _REPOSITORY.fullmatch(repo):
         raise click.BadParameter("Write it as OWNER/NAME.", param_hint="--repo")
