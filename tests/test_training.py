@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 from sitegen.readers.markdown.weights import weights_from
+from tests.support import CORPUS, needs_corpus
 from training.figures import Figures
 from training.fit import fit
 from training.samples import LABELS, made_up
@@ -30,6 +31,14 @@ def test_weights_fitted_to_layouts_read_them():
         figures.add(sample, weights)
     wanted = sum(len(sample.label["findings"]) for sample in samples)
     assert sum(miss.startswith("recall") for miss in figures.misses) < wanted / 3
+
+
+@needs_corpus
+def test_no_repository_of_the_corpus_is_set_aside():
+    listed = set((CORPUS / "README.md").read_text(encoding="utf-8").split())
+    set_aside = {folder.name.replace("+", "/") for folder in LABELS.glob("*set-aside/*")}
+    assert set_aside
+    assert listed & set_aside == set()
 
 
 def test_labels_hold_no_text_and_no_repository_is_on_both_sides():
