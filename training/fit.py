@@ -34,15 +34,16 @@ _FEWEST_REPOSITORIES = 5
 _SMALLEST_WEIGHT = 0.01
 _OPTIONAL = 0.05
 _CLEAR = 3  # A made-up layout has few candidates, and no doubt about them.
+_FILES_IN_FULL = 6  # Beyond so many, the files of one repository repeat its habits and each counts less.
 _RARE = 3  # Most files are reviews of code, so each of the others counts more.
 _BOOSTING = {
-    "objective": "binary", "num_iterations": 150, "learning_rate": 0.1, "num_leaves": 10, "max_depth": 7,
-    "min_data_in_leaf": 30, "feature_fraction": 0.25, "lambda_l2": 8, "max_bin": 63, "deterministic": True,
-    "force_col_wise": True, "num_threads": 1, "seed": 1, "verbose": -1,
+    "objective": "binary", "num_iterations": 180, "learning_rate": 0.11, "num_leaves": 18, "max_depth": 8,
+    "min_data_in_leaf": 30, "feature_fraction": 0.25, "lambda_l2": 8, "max_bin": 63, "extra_trees": True,
+    "deterministic": True, "force_col_wise": True, "num_threads": 1, "seed": 1, "verbose": -1,
 }  # fmt: skip
 # Files are few, so many small steps keep one retraining close to the next.
 _FOR_FILES = {
-    "num_iterations": 400, "learning_rate": 0.04, "feature_fraction": 0.08, "num_leaves": 8,
+    "num_iterations": 400, "learning_rate": 0.04, "feature_fraction": 0.08, "num_leaves": 12,
     "min_data_in_leaf": 10, "lambda_l2": 3,
 }  # fmt: skip
 # Which labelled files teach each question about a file, and their answers.
@@ -65,7 +66,7 @@ class Example:
 class LabelledFile:
     """A review's candidates, and which of them are findings."""
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, share: float = 1.0) -> None:
         outline, vocabulary = parse_outline(mended(sample.text)), vocabulary_for(Settings())
         self.sample, self.passages = sample, worth_scoring(candidates_in(outline, vocabulary))
         self.measures = measures_of(self.passages, outline.lines, vocabulary)
@@ -73,7 +74,7 @@ class LabelledFile:
         self._findings = set(filter(None, map(self._at, lines)))
         self._optional = set(sample.label.get("optional_lines", ()))
         # A file with eighty findings shows one layout, not eighty.
-        self._weight = min(1.0, (12 / max(1, len(lines))) ** 0.5) * _trust(sample)
+        self._weight = min(1.0, (12 / max(1, len(lines))) ** 0.5) * _trust(sample) * share
         self._weight *= _CLEAR if sample.repository == MADE_UP else 1
 
     def tokens(self) -> dict[Passage, set[str]]:
@@ -101,9 +102,9 @@ class LabelledFile:
 
 def fit(samples: Sequence[Sample]) -> list[Stored]:
     """The weights that leave out each fold, then those from every file."""
-    files = [
-        LabelledFile(sample) for sample in samples if sample.label["is_review"] and "findings" in sample.label
-    ]
+    shares = _shares(samples)
+    reviews = (sample for sample in samples if sample.label["is_review"] and "findings" in sample.label)
+    files = [LabelledFile(sample, shares[sample.repository]) for sample in reviews]
     first = _by_fold([each for file in files for each in file.examples(file.tokens())], _linear(0.05))
     seen = {
         file: second_look(file.passages, file.measures, Linear(first[file.sample.fold])) for file in files
@@ -119,20 +120,29 @@ def fit(samples: Sequence[Sample]) -> list[Stored]:
 
 def fit_kinds(samples: Sequence[Sample], stored: list[Stored]) -> None:
     tokens = {sample: sample.reading(weights_from(stored[sample.fold]))[0].tokens() for sample in samples}
+    shares = _shares(samples)
     for question, answer_in in _QUESTIONS.items():
         answers = ((sample, answer_in(sample.label)) for sample in samples)
         known = {sample: answer for sample, answer in answers if answer is not None}
         rare = 2 * sum(known.values()) < len(known)
         examples = [
-            Example(sample, tokens[sample], answer, _trust_in_kind(sample) * (_RARE if answer == rare else 1))
+            Example(sample, tokens[sample], answer, weight * (_RARE if answer == rare else 1))
             for sample, answer in known.items()
+            for weight in [_trust_in_kind(sample) * shares[sample.repository]]
         ]
         if question == "review":
             for weights, forest in zip(stored, _by_fold(examples, _forest_of_tokens), strict=True):
                 weights["review"] = forest
         else:
-            for weights, model in zip(stored, _by_fold(examples, _linear(0.3)), strict=True):
+            for weights, model in zip(stored, _by_fold(examples, _linear(0.2)), strict=True):
                 weights["kinds"][question] = model
+
+
+def _shares(samples: Sequence[Sample]) -> dict[str, float]:
+    counts = Counter(sample.repository for sample in samples)
+    return {name: min(1.0, (_FILES_IN_FULL / count) ** 0.5) for name, count in counts.items()} | {
+        MADE_UP: 1.0
+    }
 
 
 def _trust(sample: Sample) -> float:

@@ -36,6 +36,8 @@ _BESIDE_AN_ID = re.compile(
 )
 # A status that holds no more: "previously deferred".
 _FORMER = re.compile(r"\b(?:[Pp]reviously|[Ff]ormerly|[Nn]o longer)[ -](?:defer|open|pend|skip|postpon)\w*")
+# What makes the rest of its sentence a condition: "Block the merge until F1, F2 are fixed".
+_CONDITION = re.compile(r"\b(?:until|unless|once|provided)\b[^.;:—()\w]*(?:and[^.;:—()\w]*)?$", re.IGNORECASE)
 _PRIORITY = re.compile(r"P-[0-4]")
 _SENTENCES = re.compile(r"(?<=[.;])(?<!e\.g\.)\s+(?=[A-Z*])|(?<=[。；])")
 # A number early in a later sentence, without which that names no finding: ". R1".
@@ -201,6 +203,8 @@ def _in_clauses(text: str, vocabulary: Vocabulary, is_message: bool) -> Iterator
         yield _Said("open" if vocabulary.is_qualified(prose[prose.find(word) :]) else "fixed", True)
     for clause in _CLAUSES.split(prose):
         if (said := _status(clause, vocabulary, is_a_value=False)).says == "fixed":
+            if _CONDITION.search(prose, 0, prose.find(clause)):
+                continue
             rest = prose[prose.find(clause) :]
             said = _Said("open", True) if vocabulary.is_qualified(rest) else said
         yield said

@@ -25,15 +25,17 @@ from sitegen.readers.markdown.doubts import (
     unread_grave_marks,
 )
 from sitegen.readers.markdown.facts import Facts, declarations, read_front_matter, title_of
-from sitegen.readers.markdown.findings import finding_from, rate
+from sitegen.readers.markdown.findings import finding_from
 from sitegen.readers.markdown.kind import Kind, kind_of, tokens_of_file
-from sitegen.readers.markdown.repeats import apply_claims
+from sitegen.readers.markdown.outcomes import apply_claims, apply_statements
+from sitegen.readers.markdown.ratings import rate
 from sitegen.readers.markdown.sections import is_only_a_name
 from sitegen.readers.markdown.selection import (
     Answer,
     Selection,
     answered_findings,
     best_of,
+    outside,
     overruled,
     score,
     select,
@@ -75,6 +77,7 @@ _LETTERS = re.compile(r"[a-z]+")
 _INDEX = re.compile(r"(?:readme|index)\.\w+", re.IGNORECASE)
 _SHORTEST_UNMARKED = 500
 _LONGEST_SUMMARY = 1500
+_SURE_OF_A_FIX_LOG = 0.7
 
 
 class MarkdownFile:
@@ -96,9 +99,10 @@ class MarkdownFile:
         is_later_round = self._is_recheck or (self._round or 0) > 1
         chosen = best_of(self._passages)
         self._selection = select(self._passages, chosen, vocabulary, is_later_round=is_later_round)
-        rate(self._selection.findings, text, vocabulary)
+        rate(self._selection.findings, outside(self._passages, self._selection.findings), text, vocabulary)
         if not (is_later_round or self._selection.resolutions):  # There it may be about the round before.
             apply_claims(self._selection.findings, outline, vocabulary)
+            apply_statements(self._selection.findings, outline, intake.settings)
         self._answer: Answer | None = intake.batch.hints.get("answer")
         if self._answer:
             self._take(self._answer)
@@ -165,7 +169,9 @@ class MarkdownFile:
         return any(passage.rating and passage.status != "fixed" for passage in self._selection.findings)
 
     def _document(self, kind: Kind, sure: float) -> Document:
-        if self._declared.is_review is None and not (kind.is_template or kind.is_fix_log):
+        # A fix log restates grave findings by its nature, but the file must surely be one.
+        is_exempt = kind.is_template or (kind.is_fix_log and sure >= _SURE_OF_A_FIX_LOG)
+        if self._declared.is_review is None and not is_exempt:
             self._warn_of_grave_marks(Selection([], [], self._selection.repeats), None)
         root, path = self._intake.root, self._file.path
         return Document(

@@ -355,4 +355,4 @@ def _identify(head: Headline, cell: str, vocabulary: Vocabulary) -> None:
     elif not read.rating:
         head.number = written
     head.rating, head.status = head.rating or read.rating, head.status or read.status
-    head.title = head.title or (read.title if read.stated_id else "")
+    head.title = head.title or (read.title if read.stated_id or read.rating else "")

@@ -8,18 +8,23 @@ from sitegen.model import Finding
 from sitegen.model.scales import GRAVE_SEVERITIES, SEVERITIES, Severity
 from sitegen.readers.markdown.candidates import is_a_count
 from sitegen.readers.markdown.facts import Facts
-from sitegen.readers.markdown.passage import Passage
+from sitegen.readers.markdown.passage import Passage, up_to_title
 from sitegen.readers.markdown.sections import Context, enter, is_only_a_name
 from sitegen.readers.markdown.selection import Selection, outside
 from sitegen.readers.prose import Block, Outline, Section, plain
+from sitegen.readers.prose.inline import CODE_SPAN
 from sitegen.readers.severity import COMMON_WORDS
-from sitegen.readers.words.vocabulary import Vocabulary
+from sitegen.readers.words.vocabulary import Vocabulary, words_of
 
 # The space after a sentence.
 _SENTENCES = re.compile(r"(?<=[.!。])\s+")
 # Below the first score, a grave mark is a legend, a count or a priority in a plan.
 # Beside findings that are grave too, it takes the second to be more than a restatement of those.
 _SUSPICIOUS, _VERY_SUSPICIOUS = 0.03, 0.25
+_LIKELY = 0.15
+# A short remark in brackets: "(High UX)".
+_REMARK = re.compile(r"[(（\[]([^()（）\[\]]{1,30})[)）\]]")
+_OF_NO_GRADE = (("level",), ("path",))  # "High-level", "critical path".
 
 
 def sureness(passages: list[Passage], findings: list[Passage]) -> float:
@@ -34,10 +39,12 @@ def unread_grave_marks(
 ) -> list[Passage]:
     """The passages that are marked critical or high, and that no finding accounts for."""
     findings = selection.findings
-    least = _VERY_SUSPICIOUS if any(map(_is_grave, findings)) else _SUSPICIOUS
-    return [
+    shows_one = any(map(_is_grave, findings))
+    least = _VERY_SUSPICIOUS if shows_one else _SUSPICIOUS
+    rest = outside(passages, findings)
+    marked = [
         passage
-        for passage in outside(passages, findings)
+        for passage in rest
         if passage.score > least
         and _is_grave(passage)
         and passage not in selection.repeats
@@ -46,6 +53,24 @@ def unread_grave_marks(
         and not (passage.is_name or passage.head.ticked or is_a_count(passage.head.title))
         and not vocabulary.says_nothing_found(passage.head.title)
     ]
+    if marked or shows_one or not findings:
+        return marked
+    likely = [*findings, *(passage for passage in rest if passage.score > _LIKELY)]
+    unrated = (each for each in likely if not each.rating and each.status in (None, "open"))
+    spoken = {above for passage in unrated for above in _speaking_gravely_of(passage, vocabulary)}
+    return sorted(spoken, key=lambda passage: passage.line)
+
+
+def _speaking_gravely_of(passage: Passage, vocabulary: Vocabulary) -> Iterator[Passage]:
+    """Where a grave word among others gave no severity: "(High UX)", "Must-fix (1 of 5)"."""
+    texts = [(passage, remark) for remark in _REMARK.findall(passage.lead[:200])]
+    texts += [(above, above.lead) for above in up_to_title(passage.parent) if above.shape == "heading"][:1]
+    for holder, text in texts:
+        words = words_of(CODE_SPAN.sub("", text))
+        for severity, start, end in vocabulary.severities.spans(words):
+            is_denied = any(vocabulary.denials.spans(words[:start]))
+            if severity in GRAVE_SEVERITIES and not (is_denied or words[end : end + 1] in _OF_NO_GRADE):
+                yield holder
 
 
 def _is_grave(passage: Passage) -> bool:

@@ -1,21 +1,18 @@
 """Turns a chosen passage into a finding."""
 
 import re
-from collections import Counter, defaultdict
 
 from sitegen.model import Detail, Finding, Location, Origin
 from sitegen.model.ids import FindingIds
-from sitegen.model.scales import SEVERITIES, Severity
 from sitegen.readers.markdown.marks import after_places, is_a_place, tidied, without_places
-from sitegen.readers.markdown.passage import Passage, up_to_title, upwards
-from sitegen.readers.markdown.repeats import reference_to
+from sitegen.readers.markdown.outcomes import reference_to
+from sitegen.readers.markdown.passage import Passage, upwards
 from sitegen.readers.markdown.sections import group_rating
 from sitegen.readers.prose import Block, Field, first_sentence, locations_in, plain, snippets_in
 from sitegen.readers.prose.blocks import with_label
 from sitegen.readers.prose.inline import CODE_SPAN
 from sitegen.readers.prose.locations import lines_in
-from sitegen.readers.words.scales import COLOURS, GRADES_BELOW, ID_LETTERS
-from sitegen.readers.words.vocabulary import Rating, Vocabulary, words_of
+from sitegen.readers.words.vocabulary import Vocabulary
 
 # A label in running prose: "… is lost. Suggested fix: lock it."
 _LABEL_IN_PROSE = re.compile(
@@ -48,7 +45,8 @@ def finding_from(passage: Passage, path: str, agent: str, ids: FindingIds, vocab
     title, rating = tidied(written, vocabulary)
     if len(title) < _SHORTEST_TITLE and title != written:
         title = tidied(_first_prose(passage), vocabulary)[0] or written
-    rating = passage.rating or rating or (group_rating(passage.lead, vocabulary) if passage.is_name else None)
+    rating = head.rating or rating or passage.rating
+    rating = rating or (group_rating(passage.lead, vocabulary) if passage.is_name else None)
     locations = _locations(passage, description)
     fixes = passage.labelled("fix")
     confidence = _first_value(passage.labelled("confidence"))
@@ -199,131 +197,3 @@ def _in_prose(text: str) -> tuple[Location, ...]:
     if not any(place.line for place in places):
         return places
     return (places[0], *(place for place in places[1:] if place.line))
-
-
-# Severities that follow from the file as a whole: its legend, its coloured marks and its scale of ids.
-
-_COLOUR = "[🔴🟠🟡🟢🔵⚪🟣🟥🟧🟨🟩🟦🚨⛔❗⚠💡ℹ❌]"
-# A code on a scale that only a legend can explain: "P1", "S2", "Sev-3".
-_CODE = r"(?<![\w-])(?:P|S|(?i:sev)[- ]?)[0-5](?![\w-]|\.\d)"
-_SIGN = re.compile(f"{_COLOUR}|{_CODE}")
-_MAY_HOLD_A_SIGN = re.compile(f"[PSvV -][0-5]|{_COLOUR}")  # A quick first look.
-# A sign and the words beside it: "🔴 **Critical**", "| S1 | High |", "P2 = should fix", "High (P1)".
-_EXPLAINED = re.compile(
-    rf"(?P<sign>{_COLOUR}|{_CODE})(?=[\ufe0f *`_|=:：—–(（\[/-]{{0,8}}(?P<after>\w[\w -]{{0,24}}))"
-)
-_EXPLAINING = re.compile(rf"(?<!\w)(?P<before>[^\W\d]{{1,12}})\** ?[(（/](?P<sign>{_CODE})")
-_REMARK, _PRIORITY = re.compile(r"\([^()`]{3,150}\)"), re.compile(r"(?<=[a-z] )P[0-3](?![\w.-])")
-_GRADE_END = re.compile(r"[.,;(—–]| - ")
-# The letter of "H2", "M-01" or "SEC-C01".
-_ID_LETTER = re.compile(r"(?:[A-Z][A-Z\d]{0,9}-)?([A-Z])-?\d{1,3}[a-z]?")
-
-
-def rate(findings: list[Passage], text: str, vocabulary: Vocabulary) -> None:
-    """Give each finding the severity that the file means, where its own words do not."""
-    needs_one = any(not passage.rating or not passage.rating.stated.isalpha() for passage in findings)
-    legend = _legend(text, vocabulary) if needs_one else {}
-    letters = _scale_letters(findings)
-    for passage in findings:
-        stated = passage.rating
-        if stated and stated.severity != "unknown":
-            if (meant := legend.get(stated.stated.upper())) and not vocabulary.is_remapped(stated.stated):
-                passage.head.rating = Rating(meant, stated.stated)
-        elif letter := letters.get(passage):
-            passage.head.rating = Rating(ID_LETTERS[letter], letter)
-        else:
-            passage.head.rating = (
-                _by_sign(passage, legend, vocabulary)
-                or _rating_from_above(passage)
-                or _in_brackets(passage)
-                or _by_impact(passage, vocabulary)
-                or stated
-            )
-    _rank_grades(findings, vocabulary)
-
-
-def _legend(text: str, vocabulary: Vocabulary) -> dict[str, Severity]:
-    """What each sign stands for: the severity that nearly always stands beside it, in a legend or in use."""
-    votes: dict[str, Counter[Severity]] = defaultdict(Counter)
-    text = "\n".join(line for line in text.split("\n") if _MAY_HOLD_A_SIGN.search(line))
-    pairs = [(match["sign"], match["after"]) for match in _EXPLAINED.finditer(text)]
-    pairs += [(match["sign"], match["before"]) for match in _EXPLAINING.finditer(text)]
-    for sign, phrase in pairs:
-        words = words_of(phrase)
-        severity, end = vocabulary.severities.at(words)
-        after = words[end : end + 1]
-        is_among = words[:1] == ("中",) and after not in ((), ("危",), ("级",), ("优",), ("风",))  # "P3 中的"
-        if not severity or vocabulary.beyond_fillers(after) or is_among:
-            continue
-        # "P1 — must fix" says how soon, and "P1 / P2" names two. Neither says how grave.
-        is_a_grade = words[0].startswith(severity[:3]) or words[0] in ("minor", "major", "高", "中", "低")
-        if not sign[0].isalpha() or is_a_grade:
-            votes[sign.upper()][severity] += 1
-    best = ((sign, *counts.most_common(1)[0], counts.total()) for sign, counts in votes.items())
-    return {sign: severity for sign, severity, count, total in best if 3 * count > 2 * total}
-
-
-def _by_sign(passage: Passage, legend: dict[str, Severity], vocabulary: Vocabulary) -> Rating | None:
-    """By a mark in its severity's field or cell, in its opening, or in a heading above it."""
-    texts = [
-        passage.rating.stated if passage.rating else "",
-        *(f.value[:20] for f in passage.labelled("severity")),
-    ]
-    texts += [item.value for _, item in passage.fields if passage.columns and len(item.value) < 4]
-    for above in up_to_title(passage):
-        texts += [above.lead[:24], above.lead[-8:]]
-    for sign in (sign for text in texts for sign in _SIGN.findall(text)):
-        if severity := vocabulary.signs.get(sign) or legend.get(sign.upper()) or COLOURS.get(sign):
-            return Rating(severity, sign)
-    return None
-
-
-def _in_brackets(passage: Passage) -> Rating | None:
-    """The gravest priority in a remark on who raised it: "(security P1, testing P2)"."""
-    remark = _REMARK.search(passage.lead[:250])
-    code = min(_PRIORITY.findall(remark[0]), default=None) if remark else None
-    return Rating(SEVERITIES[int(code[1])], code) if code else None
-
-
-def _by_impact(passage: Passage, vocabulary: Vocabulary) -> Rating | None:
-    """As in "Impact: Low — it only slows the tests". "Risk: Low" as often rates the fix."""
-    fields = (item for item in passage.labelled("rating") if "risk" not in item.label)
-    grades = (_GRADE_END.split(plain(item.value[:60]))[0] for item in fields)
-    return next(filter(None, map(vocabulary.rating, grades)), None)
-
-
-def _rating_from_above(passage: Passage) -> Rating | None:
-    """A heading that is rated like a finding may turn out to hold several."""
-    for above in up_to_title(passage.parent):
-        if above.head.rating and (above.is_marked or len(above.labelled("severity")) == 1):
-            return above.head.rating if all(_is_unrated(child) for child in above.children) else None
-    return None
-
-
-def _is_unrated(passage: Passage) -> bool:
-    return (
-        not passage.is_marked
-        or not passage.head.rating
-        or passage.label == "severity"
-        or not passage.head.title
-    )
-
-
-def _scale_letters(passages: list[Passage]) -> dict[Passage, str]:
-    """The letters of their ids, where those form a scale: C1, H1, L1. C1 to C9 alone may just be "code"."""
-    matches = ((passage, _ID_LETTER.fullmatch(passage.head.stated_id or "")) for passage in passages)
-    letters = {passage: match[1] for passage, match in matches if match}
-    used = set(letters.values())
-    return letters if used <= ID_LETTERS.keys() and used & {"H", "M", "L"} else {}
-
-
-def _rank_grades(findings: list[Passage], vocabulary: Vocabulary) -> None:
-    """Two words for one severity are two grades in a file that uses both."""
-    used = {passage.rating.stated.lower() for passage in findings if passage.rating}
-    lowered = {
-        word: grade for upper, lower, grade in GRADES_BELOW if not used.isdisjoint(upper) for word in lower
-    }
-    for passage in findings:
-        stated = passage.rating.stated if passage.rating else ""
-        if (grade := lowered.get(stated.lower())) and not vocabulary.is_remapped(stated):
-            passage.head.rating = Rating(grade, stated)

@@ -160,6 +160,8 @@ class _HeadlineParser:
         if shorter == title and remark and "`" not in remark[0]:
             before = title[: remark.start()].rstrip()
             shorter = title if (peeled := self._peeled(before)) == before else f"{peeled} {remark[0]}"
+        if not title.isascii() and (signed := marks.AFTER_A_SIGN.search(shorter, tail)):
+            self._tag(signed[1])
         self.head.ticked |= shorter.endswith(_TICKS)
         return shorter.strip(" :：")
 

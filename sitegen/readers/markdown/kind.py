@@ -46,8 +46,8 @@ _WORD = re.compile(r"\w+")
 # The tokens that are a file's own wording, and not its shape or what it is called.
 WORDING = ("opening ", "topic ", "finding ")
 _TEXT_SEEN = 12_000
-# Chosen by cross-validation. A wrong "document" hides findings, so a review needs less than even odds.
-_THRESHOLDS = {"review": 0.45, "recheck": 0.7, "fix_log": 0.4, "proposal": 0.27}
+# Chosen by cross-validation.
+_THRESHOLDS = {"review": 0.5, "recheck": 0.7, "fix_log": 0.4, "proposal": 0.34}
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,12 +52,15 @@ GAP = re.compile(
 _SEPARATOR = r"[:：|·—–→]|\s-{1,2}\s|\*\*|~~|[.。](?:\s|$)"
 # Up to three words that stand alone: "HIGH" in "HIGH: title".
 PHRASE = re.compile(rf"(\w[\w/ -]{{0,28}}?) ?(?={_SEPARATOR}|[(（\[,]|$)")
-# A severity that needs no separator: "P1 title", "HIGH title".
-SHOUTED = re.compile(r"(P[0-4]|[A-Z]{3,10})(?= )")
+# A severity that needs no separator: "P1 title", "HIGH title"; "P1/S title", with its size.
+SHOUTED = re.compile(r"(P[0-4]|[A-Z]{3,10})(?:/[SML](?= )|(?= ))")
 # A severity with a condition: "High for large tenants — title".
 CONDITIONAL = re.compile(r"([A-Z]\w{1,9}) (?:for|if|when) [^—.:*]{1,50}(?= — )")
 # What follows a title's last separator: "HIGH" in "title — HIGH".
 LAST_PHRASE = re.compile(r"(?:[—–|·→:：]| --? |(?<=[^.])\. (?=[A-Z])|[✅🔴🟠🟡🟢🔵])([^—–|·→:：`.]{1,40})$")
+_SIGNS = "🔴🟠🟡🟢🔵✅❌⛔⚠🚨"
+# A shouted word after a last sign: "RESOLVED" in "name — it catches all ✅ RESOLVED".
+AFTER_A_SIGN = re.compile(rf"[{_SIGNS}]\ufe0f? ?([A-Z][A-Z ]{{2,24}})$")
 # "Severity: High" in the middle of a line.
 INLINE_FIELD = re.compile(r"\b(\w{2,12}+)\**[:：][* ]{0,4}([^.;,)|]{1,30})")
 # A number beside a severity, which makes it a count: "8 high", "High 0"; code: "`trivial`"; or an id.
@@ -80,11 +83,14 @@ _BETWEEN_PLACES = re.compile(r",? and |[,;、] ?(?![ \d])| [/+&·] ")
 # A remark in brackets, or a part between separators: "(High)", "[P1, fixed]", " · Effort: S", "— LOW".
 _REMARK = re.compile(
     r" ?`?[(（\[【](?P<inside>[^()（）\[\]【】]{1,70})[)）\]】]`?(?![\w(])"
-    r"|(?:^| ?[—–|·] ?| --? |\. )(?P<part>[^—–|·`()]{1,40}?)(?= ?[—–|·]| --? |$)"
+    rf"|(?:^| ?[—–|·] ?| --? |\. | (?=[{_SIGNS}]))(?P<part>[^—–|·`()][^—–|·`(){_SIGNS}]{{0,39}}?)"
+    r"(?= ?[—–|·]| --? |$)"
 )
 _REMARK_PARTS = re.compile(r"[,，;；|·]| [-–—/] ")
 # A label that opens a title: "Title: ", "问题：".
 _LABEL = re.compile(r"([\w ]{1,20}?) ?[:：] ?(?=\S)")
+# A numbering that gives no id, before a title: "1-2. ", "A) ", "(e) ".
+_NUMBERING = re.compile(r"\A(?:\d{1,2}-\d{1,2}\.|\(?[A-Za-z]\)) (?=\S)")
 # What is left at either end: separators, emoji and stray emphasis.
 _EMOJI = "☀-➿⭐🌀-🫿\ufe0f"
 _LEFT_OVER = re.compile(rf"^[\s:：—–|·*{_EMOJI}]+|(?<![\s:：—–|·{_EMOJI}])[\s:：—–|·{_EMOJI}]+$")
@@ -101,7 +107,9 @@ def tidied(title: str, vocabulary: Vocabulary) -> tuple[str, Rating | None]:
         label, colon, value = text.replace("：", ":").partition(":")
         if colon and (label.strip().lower() in _ESTIMATES or vocabulary.labels.get(label) == "status"):
             return len(value) < 20
-        is_field = colon and vocabulary.labels.get(label) == "severity"
+        is_field = vocabulary.labels.get(label) == "severity"
+        if is_field and not colon:
+            return title.endswith(text)  # Its value is taken already.
         rating = vocabulary.stated_rating(value) if is_field else vocabulary.rating(text)
         if rating and not COUNTS.search(text) and text not in vocabulary.everyday:
             ratings.append(rating)
@@ -119,7 +127,7 @@ def tidied(title: str, vocabulary: Vocabulary) -> tuple[str, Rating | None]:
         are_marks = [is_a_mark(part) for part in parts]
         return "" if all(are_marks) else remark[0]
 
-    title = _LEFT_OVER.sub("", _REMARK.sub(kept, title))
+    title = _NUMBERING.sub("", _LEFT_OVER.sub("", _REMARK.sub(kept, title)))
     if (label := _LABEL.match(title)) and vocabulary.labels.get(label[1]) in ("title", "description"):
         title = title[label.end() :]
     return title, next(iter(ratings), None)

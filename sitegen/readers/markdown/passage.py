@@ -196,6 +196,10 @@ _SENTENCE_BREAK = re.compile(r"(?<=[.。])\s(?=[\s*]{0,3}[A-ZА-Я])")
 _STATEMENT = re.compile(r"[.。]\**\s|\n[-> ]*|~~ |[✅→] ?|[；：，。](?=已)")
 # Where a word that stands alone ends: "Fixed.", "FIXED -- how", "Fixed (3f2a1c)".
 _STATUS_END = re.compile(r"\.(?!\w)|[:(（。：—–\n]|\*\*| --? ")
+# What is set off from the prose: "**Fixed in review** —", "### Done", a closing "(FIXED)".
+_SET_OFF = re.compile(
+    r"(?:^|(?<=[.:—→>] ))\*\*([^*\n]{2,60})\*\*(?! [a-z])|^#{2,6} (.{2,60})$|\(([A-Z]{4,10})\)$", re.MULTILINE
+)
 # One of several ways to mend it: "Option B".
 _OPTION = re.compile(r"\bOption [A-C1-3]\b")
 # A release: "4.2".
@@ -211,16 +215,19 @@ def stated_status(passage: Passage, vocabulary: Vocabulary) -> Status | None:
     for label, item in reversed(passage.fields):
         value = _OPENING_ASIDE.sub("", (item.value or item.text)[:300])
         if label == "resolution":
-            status = _resolved(value, vocabulary)
+            status = _resolved(value, vocabulary, is_a_report=_is_a_report(passage, item, vocabulary))
         elif label in ("status", "result", "verdict"):
             status = vocabulary.answer_to(item.written, value) or _in_status_field(passage, value, vocabulary)
+            if not status and label == "status" and _says_something_else(passage, value, vocabulary):
+                status = "open"
             # "**Fixed:** it closes now" reports a fix, where "**Fixed:** no" answers a question.
             if not status and len(words_of(value)) > 2 and not vocabulary.says_nothing_found(value):
                 status = "fixed" if passage.shape != "row" and vocabulary.statuses.get(item.written) else None
         elif passage.shape == "row" and label in (None, "remark"):
             status = "fixed" if _reports_a_fix(value, vocabulary) else None
         elif label is None:
-            status = "fixed" if vocabulary.statuses.get(item.written) == "fixed" else None
+            is_a_fix = vocabulary.statuses.get(item.label) == "fixed"
+            status = "fixed" if is_a_fix and item.label not in vocabulary.ordinary_statuses else None
         elif label == "fix" and (passage.shape == "row" or "✅" in value[:4]):
             status = "fixed" if vocabulary.status_in(value) == "fixed" else None
         else:
@@ -236,19 +243,31 @@ def reported_fix(passage: Passage, vocabulary: Vocabulary) -> Status | None:
     prose = "\n".join(text.partition("```")[0][:3000] for text in texts)
     statements = (prose[match.end() : match.end() + 200] for match in _STATEMENT.finditer(prose))
     reports = [text for text in statements if _reports_a_fix(text, vocabulary)]
+    marks = (mark[mark.lastindex or 0] for mark in _SET_OFF.finditer(prose))
+    reports = reports or [text for text in marks if _is_a_mark_of_a_fix(text, vocabulary)]
     if reports:
         return "open" if vocabulary.is_qualified(reports[-1]) else "fixed"
     return "fixed" if passage.lead.startswith(("[x]", "[X]")) else _closing_remark(passage, vocabulary)
 
 
 def _reports_a_fix(text: str, vocabulary: Vocabulary) -> bool:
-    """True of "Fixed: it closes now" and "已修复连接池", but not of "Fixed delays ignore the load"."""
+    """True of "Fixed: it closes now", "Fixed by a lock" and "已修复连接池", but not of "Fixed delays"."""
     opening = _STATUS_END.split(text.lstrip("*_✅✔️ "), maxsplit=1)[0]
     words = words_of(opening)
     status, end = vocabulary.statuses.at(words)
     if status != "fixed" or opening[:1].islower() or opening in vocabulary.ordinary_statuses:
         return False
-    return end == len(words) or opening.startswith("已") or words[end].isdigit()
+    says_how = words[end : end + 1] in (("by",), ("via",)) and not vocabulary.ordinary_statuses.at(words)[0]
+    return end == len(words) or opening.startswith("已") or words[end].isdigit() or says_how
+
+
+def _is_a_mark_of_a_fix(text: str, vocabulary: Vocabulary) -> bool:
+    """True of "Fixed in review" and "Done — 3 May", but not of "Fixed delays"."""
+    words = words_of(_STATUS_END.split(text, maxsplit=1)[0])
+    status, end = vocabulary.statuses.at(words)
+    if status != "fixed" or vocabulary.ordinary_statuses.at(words)[0]:
+        return False
+    return end == len(words) or words[end].isdigit() or bool(vocabulary.prepositions.at(words, end)[0])
 
 
 def _closing_remark(passage: Passage, vocabulary: Vocabulary) -> Status | None:
@@ -280,12 +299,23 @@ def _in_status_field(passage: Passage, value: str, vocabulary: Vocabulary) -> St
         return "fixed" if passage.rating or "fixed" in vocabulary.statuses.within(value[:40]) else "passed"
     if ("open" in vocabulary.statuses.within(value[:40]) and status is None) or value.startswith("❌"):
         return status or "open"
-    # A heading's "all fixed" does not reach a status that says something else, such as "Next quarter".
-    is_other = passage.context.status == "fixed" and value[:1].isalpha() and not any(map(str.isdigit, value))
-    return status or ("open" if is_other and not vocabulary.statuses.within(value) else None)
+    return status
 
 
-def _resolved(value: str, vocabulary: Vocabulary) -> Status | None:
+def _says_something_else(passage: Passage, value: str, vocabulary: Vocabulary) -> bool:
+    """A heading's "all fixed" does not reach a status such as "Next quarter"."""
+    is_a_word = value[:1].isalpha() and not any(map(str.isdigit, value))
+    is_inherited = passage.context.status == "fixed" and not passage.head.status
+    return is_inherited and is_a_word and not vocabulary.statuses.within(value)
+
+
+def _is_a_report(passage: Passage, resolution: Field, vocabulary: Vocabulary) -> bool:
+    """A "Disposition" may be any decision. Beside "Status: confirmed", a "Resolution" is yet to be made."""
+    statuses = (vocabulary.status_in(item.value) for item in passage.labelled("status"))
+    return resolution.written not in vocabulary.decisions and "open" not in statuses
+
+
+def _resolved(value: str, vocabulary: Vocabulary, *, is_a_report: bool) -> Status | None:
     """A resolution reports a fix, unless it says otherwise or only gives advice."""
     status = vocabulary.status_in(value)
     if words_of(value)[:1] in (("accepted",), ("acknowledged",)):
@@ -295,4 +325,5 @@ def _resolved(value: str, vocabulary: Vocabulary) -> Status | None:
     # Steps or options are yet to be taken.
     is_a_recipe = value.startswith(("#", "```")) or words_of(value)[:1] in (("step",), ("option",))
     is_a_recipe |= len(set(_OPTION.findall(value))) > 1
-    return "fixed" if words_of(value) and not (is_a_recipe or vocabulary.advice.leading(value)) else None
+    is_a_report &= not (is_a_recipe or vocabulary.advice.leading(value))
+    return "fixed" if words_of(value) and is_a_report else None

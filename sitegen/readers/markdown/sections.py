@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from sitegen.readers.markdown.marks import P_CODE
+from sitegen.readers.markdown.marks import ONE_ID, P_CODE
 from sitegen.readers.prose import plain
 from sitegen.readers.prose.inline import CODE_SPAN
 from sitegen.readers.words.layout import SECTIONS, Role
@@ -29,6 +29,7 @@ _SOME = re.compile(r"^\W*(?:\d{1,3}\b(?![-.]\d)|some\b|most\b)\W*\w", re.IGNOREC
 _ABSENT = re.compile(r"remov|skip|exclud|filter|dropp|omit|without|after|\bno\b|排除|剔除", re.IGNORECASE)
 _ROLES = list(SECTIONS)
 _AFTER_A_NAME = ((), ("to",), ("and",), ("y",), ("и",), ("と",))
+_ITEMS = ("item", "point", "priority", "severity")
 _RESTATING = ("plan", "summary", "earlier")
 
 
@@ -103,6 +104,25 @@ def group_rating(title: str, vocabulary: Vocabulary) -> Rating | None:
     return vocabulary.rating(" ".join(bare)) if bare != words else None
 
 
+def rating_in_passing(title: str, vocabulary: Vocabulary) -> Rating | None:
+    """The one severity of a heading, where that is a part of it or stands beside a word for findings."""
+    name = _name(title)
+    if len(set(vocabulary.severities.within(name))) != 1:
+        return None
+    for part in _PARTS.split(name):
+        words = words_of(part)
+        for severity, start, end in vocabulary.severities.spans(words):
+            beside = [" ".join(words[end : end + 1]), " ".join(words[max(0, start - 1) : start])]
+            is_of_findings = any(
+                word in _ITEMS or vocabulary.sections.get(word) == "findings" for word in beside
+            )
+            stated = as_written(words[start:end], part)
+            is_whole = vocabulary.rating(part) and not _SOME.search(part)
+            if (is_whole or is_of_findings) and stated not in vocabulary.everyday and len(stated) > 1:
+                return Rating(severity, stated)
+    return None
+
+
 @lru_cache(maxsize=2048)
 def is_only_a_name(title: str, vocabulary: Vocabulary) -> bool:
     """Whether a heading names a part of a review and says nothing of the code, as a finding's title would."""
@@ -167,8 +187,8 @@ def _is_a_status(text: str, vocabulary: Vocabulary) -> bool:
 
 
 def _status(name: str, vocabulary: Vocabulary) -> Status | None:
-    """A part that counts speaks of only some: "Issues (2 valid, 3 false positives)"."""
-    parts = [part for part in _PARTS.split(name) if not _SOME.search(part)]
+    """A part that counts or names some is not about all: "Issues (3 false positives)", "Low (L1 fixed)"."""
+    parts = [part for part in _PARTS.split(name) if not (_SOME.search(part) or ONE_ID.match(part.strip()))]
     found = {status for part in parts for status in vocabulary.statuses.within(part) if status != "passed"}
     if "rejected" in found and _ABSENT.search(name):
         return None

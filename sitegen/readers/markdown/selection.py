@@ -11,11 +11,11 @@ from sitegen.model.scales import GRAVE_SEVERITIES, SEVERITY_RANK
 from sitegen.readers.markdown.candidates import worth_scoring
 from sitegen.readers.markdown.features import Measures, around, measures_of, tokens_of
 from sitegen.readers.markdown.headline import read_headline
+from sitegen.readers.markdown.outcomes import apply_notes
 from sitegen.readers.markdown.passage import Passage, led_passage, reported_fix, upwards
 from sitegen.readers.markdown.repeats import (
     ALIKE,
     LOOSELY_ALIKE,
-    apply_notes,
     complete,
     grouped,
     likeness,
@@ -23,13 +23,15 @@ from sitegen.readers.markdown.repeats import (
     twins_among,
 )
 from sitegen.readers.markdown.sections import Context
-from sitegen.readers.markdown.weights import Linear, Weights
+from sitegen.readers.markdown.weights import Linear, Weights, chance_from
 from sitegen.readers.prose import Block, Outline
 from sitegen.readers.words.vocabulary import Rating, Vocabulary, words_of
 
-THRESHOLD = 0.35  # A candidate above this is a finding, unless its parent or its children score better.
+THRESHOLD = 0.37  # A candidate above this is a finding, unless its parent or its children score better.
 # Below the first score a candidate gets no second look, unless a sibling is above the second.
 _HOPELESS, _PROMISING = 0.025, 0.3
+# A list or table mostly holds findings throughout or none, so each score moves this far towards the mean.
+_TOGETHER = 0.5
 # What follows a severity in a list of totals: "0", "2 findings".
 _TOTAL = re.compile(r"\d{1,3}(?: [^\W\d]{1,12})?")
 
@@ -44,8 +46,13 @@ class Selection:
 def score(passages: list[Passage], lines: list[str], vocabulary: Vocabulary, weights: Weights) -> None:
     passages = worth_scoring(passages)
     measures = measures_of(passages, lines, vocabulary)
-    for passage, seen in second_look(passages, measures, weights.first).items():
-        passage.score = weights.second.chance(seen)
+    hopeful = second_look(passages, measures, weights.first)
+    odds = {passage: weights.second.odds(seen) for passage, seen in hopeful.items()}
+    for group in grouped(odds):
+        mean = sum(map(odds.__getitem__, group)) / len(group)
+        pull = _TOGETHER if group[0].shape in ("item", "row") else 0
+        for passage in group:
+            passage.score = chance_from(odds[passage] + pull * (mean - odds[passage]))
 
 
 def second_look(
@@ -57,7 +64,7 @@ def second_look(
         sums[passage] = {
             part: first.sum(tokens) for part, tokens in tokens_of(passage, measures[passage]).items()
         }
-        passage.score = first.chance_from(sum(sums[passage].values()))
+        passage.score = chance_from(first.bias + sum(sums[passage].values()))
     hopeful = {passage for passage in passages if passage.score >= _HOPELESS}
     for group in grouped(passages):
         if max(passage.score for passage in group) >= _PROMISING:
@@ -111,7 +118,10 @@ def _is_one_finding(heading: Passage, parts: list[Passage]) -> bool:
     if len(heading.head.title.split()) < 4 or any(part.head.rating or part.head.stated_id for part in parts):
         return False
     has_fields = bool(heading.labelled("severity") and heading.labelled("location"))
-    return has_fields or (len(parts) == 1 and heading.level > 0 and not parts[0].head.number)
+    # Under "Critical — fix before shipping", a list's one item has a title of its own.
+    is_titled = parts[0].shape == "item" and parts[0].head.bold and not parts[0].label
+    is_titled &= not (heading.head.stated_id or heading.head.number)
+    return has_fields or (len(parts) == 1 and heading.level > 0 and not (parts[0].head.number or is_titled))
 
 
 def _listed_under(passage: Passage) -> list[Passage]:
@@ -123,9 +133,12 @@ def _listed_under(passage: Passage) -> list[Passage]:
 
 
 def _says_nothing(passage: Passage) -> bool:
-    """What no score makes a finding: an ignored section, a count, an empty heading, a passed check."""
+    """What no score makes a finding: an ignored section, a count, an empty heading or row, a passed check."""
     head = passage.head
     is_bare = passage.shape == "heading" and not (passage.blocks or passage.is_marked or head.number)
+    is_bare |= (
+        passage.shape == "row" and not head.title and all(label == "status" for label, _ in passage.fields)
+    )
     is_a_count = head.rating is not None and _TOTAL.fullmatch(head.title) is not None
     is_a_check = passage.lead.startswith(("[x]", "[X]")) and not (
         passage.is_marked or passage.context.lists_findings
@@ -204,7 +217,7 @@ def _merge_repeats(chosen: list[Passage], rest: list[Passage], is_later_round: b
             original = originals[repeat]
             if _is_untitled(original) and repeat.shape == "row":
                 original.head.title = repeat.head.title or original.head.title
-            if is_an_index or not repeat.lead or likeness(repeat, original) >= LOOSELY_ALIKE:
+            if is_an_index or not repeat.head.title or likeness(repeat, original) >= LOOSELY_ALIKE:
                 complete(original, repeat)
                 if not is_later_round and repeat.status != "passed" and not original.head.status:
                     original.head.status = repeat.head.status

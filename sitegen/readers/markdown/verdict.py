@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sitegen.model.scales import Verdict
 from sitegen.readers.markdown.facts import Fact, Facts
-from sitegen.readers.prose import Outline, first_sentence, plain
+from sitegen.readers.prose import Outline, Section, first_sentence, plain
 from sitegen.readers.words.vocabulary import Vocabulary, Words, phrase_of, words_of
 
 # Where a verdict's words end: "Approved, with thanks".
@@ -18,10 +18,21 @@ _ANSWERED = re.compile(r"[^.:?—]{1,60}[:?] (no|not yet|with fixes)(?=$|[.,;]| 
 _CHOICES = re.compile(r"[|/]| or ")
 # What an approval comes with: "with two follow-ups", but not "with no changes".
 _CONDITION = re.compile(
-    r"(?:\b(?:with|after|pending|subject to|con)\b|[带附有需])(?![ -]no\b)([^.;:—。；]{1,40})", re.I
+    r"(?:\b(?:with|after|pending|subject to|once|con|com)\b|[带附有需])(?![ -]no\b)([^.;:—。；]{1,40})", re.I
 )
 # What may stand before the verdict itself: "Status: ", "10/10 ".
 _OPENING = re.compile(r"^(?:(?:status|result|recommendation|decision): |(\d+)/\1 )", re.IGNORECASE)
+# A demand that holds up the whole: "Fix the critical issues before merging".
+_DEMAND = re.compile(
+    r"\b(?:fix|address|resolve|must be (?:fixed|addressed|resolved))\b[^.:]{0,70}"
+    r" before (?:merg(?:e|ing)|this (?:can be merged|merges|ships))\b",
+    re.IGNORECASE,
+)
+# The answer to a heading or field that asks: "Ready for production: ❌ No".
+_YES_OR_NO = re.compile(r"[:?]\W{1,8}(yes|no)\b(?! \w)", re.IGNORECASE)
+_SENTENCE_BREAK = re.compile(r"(?<=[.!])\**\s+|(?<=。)|\n(?=\*\*)")
+_LONGEST_SUMMARY = 800
+_OF_ANOTHER = frozenset(words_of("previous previously prior earlier original initial"))
 _SHOUTED = re.compile(r"\W*[A-ZА-Я]{2,}(?![^\W_])")
 _GOES_ON = ("with", "for", "to", "con", "para")
 _NEVER_ORDINARY = ("approved", "approve", "lgtm")
@@ -46,21 +57,33 @@ def stated_verdict(outline: Outline, facts: Facts, vocabulary: Vocabulary) -> tu
     }
     # Where several findings each end in a verdict, those judge the findings.
     outside = [item for item in facts.statements if len(trailing) < 3 or item.line not in trailing]
-    called = (_verdict_in(item.value, vocabulary, sure=True) for item in outside if item.label == "verdict")
-    possible = (_verdict_in(item.value, vocabulary, sure=False) for item in outside if _may_hold_one(item))
-    declared = (_verdict_in(item.value, vocabulary, sure=False) for item in outside if _is_declared(item))
+    outside = [item for item in outside if _OF_ANOTHER.isdisjoint(words_of(item.written))]
+    outside = [item for item in outside if not _offers_choices(item, vocabulary)]
+    called = [item.value for item in outside if item.label == "verdict"]
     for found in (
-        declared,
-        called,
-        possible,
+        (_verdict_in(item.value, vocabulary, sure=False) for item in outside if _is_declared(item)),
+        (_verdict_in(value, vocabulary, sure=True) for value in called),
+        (_verdict_in(item.value, vocabulary, sure=False) for item in outside if _may_hold_one(item)),
+        (_in_prose(value, vocabulary, sure=True) for value in called),
         _in_tables(outline, vocabulary),
         _last_word(outline, vocabulary),
         _set_apart(outline, facts, vocabulary),
         (_in_prose(item.value, vocabulary, sure=False) for item in outside if _concludes(item, vocabulary)),
+        _in_passing(outline, facts, vocabulary),
     ):
         if verdicts := list(filter(None, found)):
             return verdicts[-1]
     return None
+
+
+def _offers_choices(statement: Fact, vocabulary: Vocabulary) -> bool:
+    """As a template does: "approve | reject"."""
+    choices = _CHOICES.split(_first_clause(plain(statement.value[:400])))
+    return len(choices) > 1 and len(set(map(vocabulary.verdicts.leading, choices)) - {None}) > 1
+
+
+def _first_clause(text: str) -> str:
+    return next((part.strip() for part in _CLAUSE_END.split(text) if words_of(part)), "")
 
 
 def _is_declared(statement: Fact) -> bool:
@@ -83,9 +106,7 @@ def _concludes(statement: Fact, vocabulary: Vocabulary) -> bool:
 
 def _verdict_in(value: str, vocabulary: Vocabulary, *, sure: bool) -> tuple[Verdict, str] | None:
     text = _OPENING.sub("", plain(value[:400]))
-    clause = next((part.strip() for part in _CLAUSE_END.split(text) if words_of(part)), "")
-    if len({vocabulary.verdicts.leading(choice) for choice in _CHOICES.split(clause)} - {None}) > 1:
-        return None  # A template's choices.
+    clause = _first_clause(text)
     words = words_of(clause)
     verdict, end = vocabulary.verdicts.at(words)
     if verdict == "approve" and (answer := _ANSWERED.match(text)):
@@ -94,9 +115,7 @@ def _verdict_in(value: str, vocabulary: Vocabulary, *, sure: bool) -> tuple[Verd
     stands_out = end == len(words) or _SHOUTED.match(clause) or words[end] in _GOES_ON
     if verdict and (sure or stands_out):
         return _with_conditions(verdict, text, vocabulary), clause[:80]
-    if words == ("merge",) or (sure and words in _ANSWERS):
-        return _ANSWERS[words], clause
-    return _in_prose(value, vocabulary, sure=True) if sure else None
+    return (_ANSWERS[words], clause) if words == ("merge",) or (sure and words in _ANSWERS) else None
 
 
 def _with_conditions(verdict: Verdict, text: str, vocabulary: Vocabulary) -> Verdict:
@@ -160,7 +179,7 @@ def _set_apart(
         if facts.is_in_finding(section.line):
             continue
         label, _, value = plain(section.title).partition(":")
-        if section.level <= 2 and vocabulary.labels.get(label) == "status":
+        if section.level <= 2 and vocabulary.labels.get(label) in ("status", "result"):
             yield _verdict_in(value, vocabulary, sure=False)
         concludes = vocabulary.labels.of_whole_review(label) in ("result", "verdict")
         for block in section.blocks if concludes or (section is sections[-1] and section.level <= 2) else ():
@@ -168,3 +187,46 @@ def _set_apart(
                 name, _, stated = bold[1].rpartition(":")
                 if not name or vocabulary.labels.of_whole_review(name) in ("status", "result", "verdict"):
                     yield _verdict_in(stated, vocabulary, sure=False)
+
+
+def _in_passing(
+    outline: Outline, facts: Facts, vocabulary: Vocabulary
+) -> Iterator[tuple[Verdict, str] | None]:
+    """Words that only ever judge a whole, in a heading, the opening, a summary or the last section."""
+    sections = list(outline.top.walk())
+    for section in (each for each in sections if not facts.is_in_finding(each.line)):
+        texts = [section.title]
+        if section in (*sections[:2], sections[-1]) or _sums_up(section, vocabulary):
+            blocks = (inner for block in section.blocks for inner in block.walk())
+            texts += (
+                block.text
+                for block in blocks
+                if block.kind == "paragraph" and block.text[:1] != "[" and not facts.is_in_finding(block.line)
+            )
+        sentences = (each for text in texts for each in _SENTENCE_BREAK.split(text[:_LONGEST_SUMMARY]))
+        yield from (_judgement_in(sentence, vocabulary) for sentence in sentences)
+
+
+def _sums_up(section: Section, vocabulary: Vocabulary) -> bool:
+    return any(
+        "summary" in vocabulary.sections.within(each.title)
+        or vocabulary.labels.of_whole_review(each.title.partition(":")[0]) in ("result", "verdict")
+        for each in (section, section.parent)
+        if each and each.level > 1
+    )
+
+
+def _judgement_in(sentence: str, vocabulary: Vocabulary) -> tuple[Verdict, str] | None:
+    words = words_of(sentence)
+    if len(set(vocabulary.judgements.within(sentence))) > 1 or " | " in sentence:
+        return None  # A legend, or a template's choices.
+    if demand := _DEMAND.search(sentence):
+        return "request_changes", plain(demand[0])[:80]
+    for verdict, start, end in vocabulary.judgements.spans(words):
+        before = words[:start]
+        if not (_NEGATIONS | _OF_ANOTHER | _OF_CHECKS).isdisjoint(before) or words[end : end + 1] == ("by",):
+            return None
+        if answer := _YES_OR_NO.search(sentence):
+            verdict = "approve" if answer[1].lower() == "yes" else "request_changes"
+        return _with_conditions(verdict, " ".join(words[start:]), vocabulary), first_sentence(sentence)
+    return None

@@ -25,14 +25,15 @@ class Linear:
     weights: Mapping[str, float]
 
     def chance(self, tokens: Iterable[str]) -> float:
-        return self.chance_from(self.sum(tokens))
+        return chance_from(self.bias + self.sum(tokens))
 
     def sum(self, tokens: Iterable[str]) -> float:
         """Exact, so that the order of a set of tokens, and with it the hash seed, makes no difference."""
         return math.fsum(filter(None, map(self.weights.get, tokens)))
 
-    def chance_from(self, total: float) -> float:
-        return _chance(self.weights[""] + total)
+    @property
+    def bias(self) -> float:
+        return self.weights[""]
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Forest:
     trees: list[Tree]
 
     def chance(self, measures: Mapping[str, float]) -> float:
+        return chance_from(self.odds(measures))
+
+    def odds(self, measures: Mapping[str, float]) -> float:
+        """As a logarithm."""
         values = list(map(measures.get, self.names, repeat(0.0)))
         total = 0.0
         for start in range(0, len(self.trees), _BATCH):
@@ -52,7 +57,7 @@ class Forest:
                 total += node
             if abs(total) > _BEYOND_DOUBT:
                 break
-        return _chance(total)
+        return total
 
 
 @dataclass(frozen=True)
@@ -77,5 +82,5 @@ def shipped_weights() -> Weights:
     return weights_from(json.loads(FILE.read_bytes()))
 
 
-def _chance(odds: float) -> float:
+def chance_from(odds: float) -> float:
     return 1 / (1 + math.exp(-max(-30.0, odds)))

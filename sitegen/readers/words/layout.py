@@ -27,8 +27,8 @@ LABELS: dict[Label, str] = {
         sévérité, gravité, priorité,
         심각도, 중요도, 우선순위, 등급""",
     # What may hold a severity, and may hold prose.
-    "rating": """risk, impact, level, rating, class, tier, p, 风险, 影响, 影響, レベル, риск, влияние,
-        riesgo, impacto, nivel""",
+    "rating": """risk, impact, level, rating, class, tier, p, 风险, 影响, 影響, レベル, 영향, 영향도,
+        риск, влияние, riesgo, impacto, nivel""",
     "location": """location, file, where, path, file line, file lines, file s, affected file, component,
         place, 位置, 文件, 文件 行号, 涉及文件, 代码位置, 場所, 箇所, 該当, 該当箇所, ファイル, 対象ファイル,
         файл, где, место, расположение, ubicación, archivo, fichero,
@@ -56,7 +56,7 @@ LABELS: dict[Label, str] = {
         상태""",
     "resolution": """resolution, disposition, fix applied, action taken, change made,
         处理, 处理结果, 处置, 対応,
-        対応結果, исправлено, resolución""",
+        対応結果, исправлено, resolución, 처리, 처리 결과""",
     "category": """category, type, area, dimension, kind, 类别, 分类, 类型, 维度, 分類, 種別, 観点,
         カテゴリ, категория, тип, область, categoría, tipo""",
     "confidence": "confidence, 置信度, 確信度, уверенность, confianza",
@@ -88,7 +88,8 @@ LABELS: dict[Label, str] = {
     # What may hold a verdict, and may hold prose.
     "result": """overall, outcome, result, decision, conclusion, assessment, overall assessment,
         overall status, overall result, final status, review status, final assessment,
-        final recommendation, sign off, gate, 结论, 总体结论, 决策, 结果, 結論, 結果, 総評,
+        final recommendation, sign off, gate, gate status,
+        结论, 总体结论, 综合结论, 裁决, 决策, 结果, 結論, 結果, 総評,
         итог, вывод, заключение, решение, результат, resultado, 결론, 결과""",
     "branch": "branch, 分支, ブランチ, ветка, rama",
     "commit": """commit, sha, head, reviewed sha, reviewedsha, reviewed commit, commit reviewed, head sha,
@@ -99,7 +100,9 @@ LABELS: dict[Label, str] = {
 }
 
 # These head a proposal as often as a report, so they are a fix unless a word says that it was made.
-PROPOSAL_OR_REPORT = "対応, 处理, 处置"
+PROPOSAL_OR_REPORT = "対応, 处理, 处置, 처리"
+# These head any decision, so they report a fix only where a word says so.
+DECISIONS = "disposition, 处置"
 QUALIFIABLE_LABELS = "severity, priority, location, file, component, line, fix, status, verdict"
 
 FINDING_NOUNS = """finding, issue, problem, bug, defect, concern, vulnerability, vulnerabilities,

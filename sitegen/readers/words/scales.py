@@ -6,36 +6,40 @@ from sitegen.model.scales import FindingStatus, Severity, Verdict
 
 SEVERITIES: dict[Severity, str] = {
     "critical": """critical, crit, p0, blocker, blocking, blk, showstopper, fatal, sev0, merge blocker,
-        严重, 致命, 阻塞, 阻断, 紧急, 嚴重, 致命的, 重大, クリティカル, ブロッカー, 緊急,
+        priority 0, 严重, 致命, 阻塞, 阻断, 紧急, 嚴重, 致命的, 重大, クリティカル, ブロッカー, 緊急,
         критический, критичный, критично, блокер, блокирующий,
         crítico, crítica, bloqueante, bloqueador, bloqueio, kritisch,
         치명, 치명적, 심각""",
     "high": """high, p1, major, maj, important, serious, severe, significant, must fix, must be fixed,
-        required change,
+        required change, highest, priority 1,
         高, 高危, 重要, 主要, 必须修复, 必须修改, 必须修正, 必修, 必須, 要修正,
         высокий, важный, серьёзный, существенный,
         alto, alta, importante, grave, mayor,
-        높음, 필수, 중요""",
-    "medium": """medium, med, p2, moderate, warning, warn, should fix, should be fixed,
+        높음, 필수, 중요, 상""",
+    "medium": """medium, med, p2, moderate, warning, warn, should fix, should be fixed, priority 2,
         中, 中等, 中危, 一般, 警告, 建议修复, 应该修复, 中程度, 推奨,
         средний, умеренный, предупреждение, medio, media, moderado, moderada, advertencia,
-        중간, 보통""",
+        중간, 보통, 중""",
     "low": """low, p3, p4, minor, nit, nitpick, suggestion, trivial, cosmetic, nice to have, optional,
         non blocking, nonblocking, non blocker, non critical, advisory, lower priority, lower severity,
+        priority 3, priority 4, lowest,
         小问题, 建议改进, baixo, baixa,
         低, 低危, 轻微, 次要, 建议, 可选, 非阻塞, 非阻断, 輕微, 建議, 軽微, 提案, 任意,
         низкий, незначительный, мелкий, минорный, неблокирующий, желательный, нит, ниты, мелочи,
         bajo, baja, menor, menores, leve, sugerencia, opcional, no bloqueante,
-        낮음, 경미, 사소, 제안""",
+        낮음, 경미, 사소, 제안, 하, 저""",
     "info": """info, informational, fyi, 信息, 提示, 情報, инфо, информационный, informativo, informativa""",
 }
+# These name the scale, though each opens like a severity on it.
+SCALE_NAMES = "严重度, 严重性, 严重程度, 严重级别, 嚴重度, 嚴重性, 重要度, 重要性, 重大度"
 # These are severities only where a field or column says that it holds one.
 RATINGS: dict[Severity, str] = {
     "critical": "c, block, critique, bloquant",
     "high": "h, error, must, required, hoch, majeur, majeure, élevé, élevée, haut, haute",
     "medium": "m, should, normal, mid, mittel, moyen, moyenne, modéré",
-    "low": "l, note, could, consider, style, polish, min, niedrig, gering, mineur, mineure, faible, basse",
-    "info": "observation, question, information, 参考",
+    "low": """l, enhancement, could, consider, style, polish, min, niedrig, gering, mineur, mineure,
+        faible, basse""",
+    "info": "note, observation, question, information, 参考",
 }
 # These are severities only as a whole heading or in square brackets: "## Must", "[should]".
 MODALS: dict[Severity, str] = {
@@ -46,11 +50,12 @@ MODALS: dict[Severity, str] = {
 # Beside a word of the first list, a word of the second is the next grade down.
 GRADES_BELOW: tuple[tuple[list[str], list[str], Severity], ...] = (
     (["致命", "致命的"], ["重大", "严重", "嚴重"], "high"),
-    (["low"], ["suggestion", "note"], "info"),
+    (["low"], ["suggestion"], "info"),
 )
 # These measure effort, confidence and much else too.
 DEGREES = """high, medium, med, moderate, low, trivial, significant, optional, 高, 中, 低, 中等,
-    alto, alta, medio, media, bajo, baja, высокий, средний, низкий, 높음, 중간, 보통, 낮음"""
+    alto, alta, medio, media, bajo, baja, высокий, средний, низкий, 높음, 중간, 보통, 낮음,
+    상, 중, 하, 저"""
 # These also lead ordinary remarks: "Important: run this first".
 EVERYDAY = """important, warning, suggestion, optional, info, fyi, significant, advisory, blocking, media,
     建议, 建議, 提示, 重要, 警告, 信息, 主要, 一般, 可选, 提案, 推奨, 必須, 任意, 情報,
@@ -72,7 +77,7 @@ STATUSES: dict[Status, str] = {
         fully addressed, also fixed, all fixed, all resolved, auto fixed, 已改, 已补, 已全部修复,
         已全部解决, 已落实, 已采纳并修复,
         已修复, 已解决, 已修, 已关闭, 已处理, 已完成, 已修正, 已修復, 修正済, 対応済,
-        解決済, 解消, 反映済, 直した, 解決, 完了, исправлено, устранено, закрыт, решено,
+        解決済, 解消, 採用し解消, 反映済, 直した, 解決, 完了, исправлено, устранено, закрыт, решено,
         corregido, corregida, corrigido, corrigida, resolvido,
         resuelto, resuelta, solucionado, arreglado, cerrado,
         모두 반영, 전부 반영, 모두 처리, 모두 수정, 전부 수정,
@@ -85,7 +90,8 @@ STATUSES: dict[Status, str] = {
         still present, persists, outstanding, to be fixed, to be addressed, be fixed, be addressed,
         be resolved, tracked, carried, remaining, no change, not changed, no action, unchanged,
         未修复, 待修复, 未解决, 待处理, 部分修复, 部分解决, 暂缓, 遗留, 未対応, 未修正, 未解決, 未解消,
-        未完了, 保留, 見送り, 一部, открыт, не исправлено, не устранено, не закрыт, частично, отложено,
+        未完了, 保留, 見送り, 不採用, 一部,
+        открыт, не исправлено, не устранено, не закрыт, частично, отложено,
         abierto, abierta, pendiente, no corregido, no resuelto, sin resolver, parcial, aceptado,
         미해결, 미수정, 보류""",
     "rejected": """rejected, false positive, withdrawn, refuted, dismissed, retracted, not a bug,
@@ -100,9 +106,11 @@ STATUSES: dict[Status, str] = {
 }
 # These are statuses only where a field or column says that it holds one.
 STATUS_VALUES: dict[Status, str] = {
+    "fixed": "inlined, 수정",
     "rejected": "invalid",
     "unverified": "unverified, unconfirmed",
-    "open": "planned, reverted, rolled back, new, confirmed, mitigated, skipped, postponed, 计划, 已回滚",
+    "open": """planned, reverted, rolled back, new, confirmed, mitigated, skipped, postponed, defer,
+        intentional, 计划, 已回滚, 수정 필요, 수정 안, 수정 예정, 부분 수정""",
 }
 # Under "Fixed?".
 ANSWERS: dict[Literal["fixed", "open"], str] = {
@@ -119,6 +127,8 @@ QUALIFIERS = """partial, partially, partly, in part, mostly, half, incomplete, i
 # So do these, but only in the same clause: "Fixed for GET only", but not "Fixed. It only runs once".
 NEAR_QUALIFIERS = """only, except, but, still, pending, unverified, not, will, next release, 仅, 但, のみ,
     только, кроме, solo, excepto, pero"""
+# Before a severity, these say that it does not apply: "none blocking".
+DENIALS = "no, not, non, none, nothing, zero, 0, 非, 不, 无, не, нет, sin"
 # How a review speaks of all of its findings at once.
 ALL = "all, 全部, 所有, 均, すべて, 全て, 全件, 모두, 전부, все, todos, todas"
 NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
@@ -148,6 +158,7 @@ VERDICTS: dict[Verdict, str] = {
         with follow ups, accepted with follow ups, approved with follow ups, pass with follow ups,
         with fixes, ship with fixes, pass with fixes, approve with fixes,
         approved with fixes, ready with fixes, approve after, ready after, needs discussion, yellow,
+        proceed with modifications, proceed with changes, fix then ship,
         partially passed, partial pass, partially approved, amber, 部分通过,
         有条件, 有条件通过, 条件通过, 修改后通过, 条件付き,
         жёлтый, условно, aprobado con condiciones, condicional,
@@ -155,7 +166,8 @@ VERDICTS: dict[Verdict, str] = {
     "request_changes": """request changes, request revision, requesting changes, changes requested,
         changes required, changes needed, needs changes, needs work, needs revision, needs fixes,
         needs rework, requires changes, needs remediation, needs attention, revise, revision required, rework,
-        fix first, fix required,
+        fix first, fix required, fix before merge, fix before merging, ready for remediation,
+        needs critical fixes,
         no go, nogo, reject, rejected, fail, failed, red, not approved, not ready, not accepted,
         not mergeable, not yet, not safe, not clean, do not merge, do not ship, don t merge, don t ship,
         not production ready, not ready for production, should not ship, should not merge,
@@ -169,13 +181,27 @@ VERDICTS: dict[Verdict, str] = {
     "blocked": "blocked, block, 阻塞, 阻断, ブロック, заблокировано, bloqueado, bloquear",
     "incomplete": "incomplete, inconclusive, aborted, 未完成, не завершено, incompleto",
 }
+# These judge a whole wherever they stand, so they are a verdict in a summary's prose too.
+JUDGEMENTS: dict[Verdict, str] = {
+    "approve": """approved, lgtm, ready to merge, ready for merge, ready to ship, ready to commit,
+        ready for production, ready for release, ready for deployment, ready for launch, safe to merge,
+        safe to ship, good to merge, review passed, passes review,
+        验收通过, 审查通过, 评审通过, 审核通过, 可以合并, マージ可能""",
+    "comment": """conditional pass, conditional approval, conditionally approved, approve with, 有条件通过,
+        条件通过, 条件付き承認, 조건부 승인""",
+    "request_changes": """not approved, not ready to merge, not ready for merge, not ready to ship,
+        not ready for production, not ready for release, not production ready, not safe to merge,
+        do not merge, no go, request changes, changes requested,
+        验收不通过, 审查不通过, 评审不通过, 复审不通过, 复审未通过, 审查未通过""",
+}
 # As a reviewer's own status, these say that it did not finish.
 UNFINISHED = """error, errored, failed, failure, crashed, timeout, timed out, cancelled, canceled,
     interrupted, running, in progress, pending, partial, skipped"""
 # After an approval and "with", these make it conditional: "Approved with follow-ups".
 CONDITIONS = """condition, warning, follow up, follow ups, followup, fix, fixes, change, revision, correction,
     comment, improvement, reservation, caveat, concern, modification, amendment, required, finding,
-    action item, addressing, fixing, to resolve, to address,
+    nit, note, limitation, recommendation, issue, minor, corrected, fixed, addressed, resolved,
+    ressalva, ajuste, condições, condicoes, 修订, action item, addressing, fixing, to resolve, to address,
     条件, 修正, 修改, 整改, condición, condiciones, reserva"""
 
 # These turn a finding down without saying that it is wrong, so it may be as true as before.

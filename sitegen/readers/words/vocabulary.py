@@ -147,6 +147,7 @@ class Vocabulary:
         severities = {**own.severity, **remapped}
         self.severities = _Phrases(scales.SEVERITIES, severities)
         self.ratings = _Phrases(scales.RATINGS, severities)
+        self._scale_names = _Phrases({True: scales.SCALE_NAMES})
         self._modals = _Phrases(scales.MODALS)
         self.statuses = _Phrases[scales.Status](scales.STATUSES, own.status)
         self._status_values = _Phrases[scales.Status](scales.STATUS_VALUES)
@@ -163,6 +164,7 @@ class Vocabulary:
         self._proposing_at_end = _Phrases({True: layout.PROPOSING_AT_END})
         self.unfinished = _Phrases({True: scales.UNFINISHED})
         self.verdicts = _Phrases(scales.VERDICTS, own.verdict)
+        self.judgements = _Phrases(scales.JUDGEMENTS)
         self.labels = Labels(own.labels, self.severities)
         self.sections = _Phrases[layout.Role](layout.SECTIONS, own.sections)
         self.own_sections = _Phrases[layout.Role]({}, own.sections)
@@ -179,6 +181,8 @@ class Vocabulary:
         self.all = _Phrases({True: scales.ALL})
         self.looks_back = _Phrases({True: layout.LOOKING_BACK})
         self._proposal_or_report = _Phrases({True: layout.PROPOSAL_OR_REPORT})
+        self.decisions = _Phrases({True: layout.DECISIONS})
+        self.denials = _Phrases({True: scales.DENIALS})
         self.worries = _Phrases({True: scales.WORRIES})
         self.complaints = _Phrases({True: scales.COMPLAINTS})
         self.approvals = _Phrases({True: scales.APPROVALS})
@@ -191,7 +195,7 @@ class Vocabulary:
 
     def _rating(self, text: str) -> Rating | None:
         """The severity of a text that says nothing else: "P1 issues (3)". A range takes the higher."""
-        words = words_of(text)
+        words = self._scale_names.without(words_of(text))
         spans = list(self.severities.spans(words))
         if not spans or self.beyond_fillers(self.severities.without(words)):
             return None
@@ -204,7 +208,9 @@ class Vocabulary:
     def field_label(self, written: str, value: str) -> layout.Label | None:
         """What a finding's field holds, where its label alone may not tell."""
         is_ambiguous = written in self._proposal_or_report
-        if is_ambiguous and not (_REPORTED.search(value) or self.statuses.within(value[:20])):
+        if is_ambiguous and not (
+            _REPORTED.search(value) or self.statuses.within(value[:20]) or self._status_values.leading(value)
+        ):
             return "fix"
         return self.labels.get(written)
 

@@ -42,6 +42,12 @@ def test_bold_marks_that_open_a_section_belong_to_its_heading():
     assert found(text, "title", "severity", "status") == [(LEAK, "medium", "fixed")]
 
 
+def test_the_one_titled_item_under_a_described_severity_is_the_finding():
+    first, *others = [f"- **{title}** `a.py:3` — So it is.\n  Fix: mend it.\n" for title in TITLES]
+    groups = f"### 🔴 Critical — it loses data, fix before release\n\n{first}\n### 🟡 Major — fix soon\n\n"
+    assert found(f"## Findings\n\n{groups}{''.join(others)}")[0] == ("critical", LEAK)
+
+
 def test_a_rated_paragraph_under_a_topic_is_its_own_finding():
     assert found(f"## Findings\n\n### 1. Storage\n\n**High — {LEAK}.** See `pool.py:3`.") == [("high", LEAK)]
 

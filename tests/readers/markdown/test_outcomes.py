@@ -1,0 +1,80 @@
+"""What a review says became of its own findings, and what only looks like that."""
+
+import pytest
+
+from sitegen.project.settings import Settings
+from sitegen.readers.statements import read_statements
+from tests.readers.markdown.reviews import found, one
+from tests.readers.markdown.test_restating import LEAK, TITLES, TOLD, table
+
+pytestmark = pytest.mark.usefixtures("repo")
+
+
+def statuses(text):
+    return " ".join(status for (status,) in found(text, "status"))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("> All findings (F1 through F3) were resolved.", "fixed fixed fixed"),
+        ("Status note: F1 + F3 fixed in the working tree.", "fixed open fixed"),
+        ("已修复：`F1`、`F2`", "fixed fixed open"),
+        ("F1, F2 and F3 are partly fixed.", "open open open"),
+        ("Hold until F1, F2 are fixed.", "open open open"),
+        ("The earlier review's long list of troubles with caches is fixed, like F1.", "open open open"),
+    ],
+)
+def test_prose_closes_the_findings_that_it_names(sentence, expected):
+    assert statuses(f"{sentence}\n\n{TOLD}") == expected
+
+
+def test_a_condition_is_no_report_in_any_document():
+    said = [
+        read_statements(Settings(), f"{words} F1, F2 are fixed.", "other") for words in ("Hold until", "Now")
+    ]
+    assert [[each.says for each in statements] for statements in said] == [[], ["fixed"]]
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ("It leaks. Fixed by closing it in `finally`.", "fixed"),
+        ("It leaks: **Fixed in review** — it closes now.", "fixed"),
+        ("**Закрыто.**\n\nIt leaked.", "fixed"),
+        ("It leaks.\n\n#### Done — 27 July\n\nIt closes now.", "fixed"),
+        ("> **✅ 已修復（2026-07-09）**：改為關閉。", "fixed"),
+        ("It leaks. **Fixed delays** make it worse.", "open"),
+        ("- **Documented:** it closes.\n- **Implemented:** it never does.", "open"),
+        ("**Disposition:** On the roadmap for May.", "open"),
+        ("**Disposition:** Fixed in 3f2a1c9.", "fixed"),
+        ("**Status:** Confirmed\n\n**Resolution:** A `finally` block around the call.", "open"),
+        ("**Resolution:** 🚫 Intentional, as the pool is short-lived.", "open"),
+    ],
+)
+def test_a_finding_reports_its_own_fix(body, status):
+    assert one(f"## High\n\n### F1. {LEAK}\n\n{body}").status == status
+
+
+def test_a_heading_that_names_the_fixed_ones_closes_no_other():
+    assert statuses(TOLD.replace("## High", "## High (F9 fixed; the rest can wait)")) == "open open open"
+
+
+def test_an_id_of_another_series_is_no_position():
+    told = "## High\n\n" + "".join(f"### {n}. {title}\n\nSo it is.\n\n" for n, title in enumerate(TITLES, 1))
+    assert statuses(f"{told}## Indexes\n\n{table('ID | Status', 'GSI1 | Done')}") == "open open open"
+
+
+def test_an_earlier_rounds_row_with_the_same_id_closes_nothing():
+    rows = table("ID | Status", "F1 (dates lose their zone) | Resolved")
+    assert statuses(f"{TOLD}## Previous findings\n\n{rows}") == "open open open"
+
+
+def test_a_column_that_only_confirms_leaves_the_headings_status():
+    rows = table("# | Verdict | Fix", "F1 | Valid | It closes now", "F2 | Valid | They are masked now")
+    assert statuses(f"{TOLD}## Author resolution (all fixed)\n\n{rows}") == "fixed fixed open"
+
+
+def test_a_row_on_top_for_a_finding_that_stays_is_no_second_finding():
+    rows = table("ID | Severity | Finding | Status", f"F1 | High | {LEAK} | No change")
+    assert found(f"## Resolution status\n\n{rows}{TOLD}", "stated_id") == [("F1",), ("F2",), ("F3",)]

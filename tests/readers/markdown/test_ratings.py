@@ -1,0 +1,95 @@
+"""Severities that a finding takes from the rest of its file."""
+
+import pytest
+
+from tests.readers.markdown.reviews import found, one, review
+from tests.support.artifacts import codes
+
+pytestmark = pytest.mark.usefixtures("repo")
+LEAK = "The pool leaks a connection on timeout"
+BODY = "- **Location:** `src/pool.py:3`\n- **Fix:** Close it.\n\n"
+
+
+@pytest.mark.parametrize(
+    ("heading", "severity"),
+    [
+        ("Priority 2 — Behaviour", "medium"),
+        ("Highest severity", "high"),
+        ("Part 2 — SHOULD FIX (polish)", "medium"),
+        ("Minor items for a quiet day", "low"),
+        ("Hygiene (lower priority, can wait)", "low"),
+        ("二、中等严重度发现", "medium"),
+        ("低严重度发现", "low"),
+        ("P2 — Nice to have", "low"),
+        ("Correctness (most severe first)", "unknown"),
+        ("Warning signs of haste", "unknown"),
+    ],
+)
+def test_a_heading_rates_what_it_holds(heading, severity):
+    assert one(f"## {heading}\n\n### F1. {LEAK}\n\n{BODY}").severity == severity
+
+
+@pytest.mark.parametrize(
+    ("written", "severity", "status"),
+    [
+        (f"F1. {LEAK} ⛔ CRITICAL", "critical", "open"),
+        (f"F1. {LEAK} ✅ RESOLVED", "unknown", "fixed"),
+        (f"F1. {LEAK} [중]", "medium", "open"),
+        (f"P2/S {LEAK}", "medium", "open"),
+        (f"1-2. {LEAK} — Severity: High", "high", "open"),
+    ],
+)
+def test_marks_around_a_title_leave_it(written, severity, status):
+    finding = one(f"## Findings\n\n### {written}\n\n{BODY}")
+    assert (finding.title, finding.severity, finding.status) == (LEAK, severity, status)
+
+
+def test_a_mark_after_a_dash_outranks_the_section():
+    finding = one(f"## Critical issues\n\n### 1. Pool - it leaks on timeout 🔴 HIGH\n\n{BODY}")
+    assert (finding.title, finding.severity) == ("Pool - it leaks on timeout", "high")
+
+
+@pytest.mark.parametrize(
+    ("signs", "severities"), [("🔴🟡", "critical medium"), ("🟡🟡", "critical critical")]
+)
+def test_colours_that_differ_outrank_the_section(signs, severities):
+    text = "".join(
+        f"### {sign} {n}. Leak number {n} in the pool\n\n{BODY}" for n, sign in enumerate(signs, 1)
+    )
+    assert [
+        severity for (severity,) in found(f"## Critical issues\n\n{text}", "severity")
+    ] == severities.split()
+
+
+def test_a_summary_table_rates_findings_that_it_rewords():
+    text = (
+        "## Findings\n\n### F1. Connections are never given back\n\n"
+        f"The pool hands out sockets, and a timeout skips their release.\n\n{BODY}"
+        f"### F2. Secrets reach the disk\n\nThe logger writes each bearer token.\n\n{BODY}"
+        f"### F3. Dates lose their zone\n\nThey are stored as naive values.\n\n{BODY}"
+        "## Summary\n\n| Severity | Issue |\n|-|-|\n"
+        "| High | Sockets skip release on timeout: connections lost |\n"
+        "| Low | Logger writes bearer token secrets |\n"
+    )
+    assert found(text, "stated_id", "severity") == [("F1", "high"), ("F2", "low"), ("F3", "unknown")]
+
+
+def test_a_row_that_opens_with_its_priority_keeps_its_words():
+    rows = "".join(f"| P0 pool {n} leaks | `a.py:{n}` |\n" for n in (1, 2))
+    text = f"## Findings\n\n| ID | Location |\n|-|-|\n{rows}"
+    assert found(text) == [("critical", "pool 1 leaks"), ("critical", "pool 2 leaks")]
+
+
+@pytest.mark.parametrize(
+    ("heading", "remark", "warns"),
+    [
+        ("Architect — must-fix 5 and should-fix 2", "", True),
+        ("Findings", " (High UX)", True),
+        ("Findings — none blocking", "", False),
+        ("High-level findings", "", False),
+    ],
+)
+def test_a_grave_word_that_rates_nothing_is_reported(heading, remark, warns):
+    run = review(f"# Review\n\n## {heading}\n\n### F1{remark} {LEAK}\n\n{BODY}")
+    assert [finding.severity for finding in run.findings] == ["unknown"]
+    assert ("unread-severity" in codes(run)) == warns
