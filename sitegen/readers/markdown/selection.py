@@ -8,7 +8,7 @@ from typing import Any
 
 from sitegen.model import Resolution
 from sitegen.model.scales import GRAVE_SEVERITIES, SEVERITY_RANK
-from sitegen.readers.markdown.candidates import worth_scoring
+from sitegen.readers.markdown.candidates import PLAIN, worth_scoring
 from sitegen.readers.markdown.features import Measures, around, measures_of, tokens_of
 from sitegen.readers.markdown.headline import read_headline
 from sitegen.readers.markdown.outcomes import apply_notes
@@ -28,10 +28,13 @@ from sitegen.readers.prose import Block, Outline
 from sitegen.readers.words.vocabulary import Rating, Vocabulary, words_of
 
 THRESHOLD = 0.37  # A candidate above this is a finding, unless its parent or its children score better.
+_FOR_RATED = 0.27  # Its writer gave it a severity, so to miss it costs more.
 # Below the first score a candidate gets no second look, unless a sibling is above the second.
 _HOPELESS, _PROMISING = 0.025, 0.3
 # A list or table mostly holds findings throughout or none, so each score moves this far towards the mean.
 _TOGETHER = 0.5
+# A heading for one finding: "Release blocker", but not "Blockers".
+_OF_ONE = re.compile(r"\b(?:blocker|issue|finding|bug|defect)\W*$", re.IGNORECASE)
 # What follows a severity in a list of totals: "0", "2 findings".
 _TOTAL = re.compile(r"\d{1,3}(?: [^\W\d]{1,12})?")
 
@@ -87,13 +90,22 @@ def best_of(passages: list[Passage]) -> list[Passage]:
     gains: dict[Passage, tuple[float, list[Passage]]] = {}
     for passage in reversed(passages):
         below = [gains[child] for child in passage.children]
-        own = 0 if _says_nothing(passage) else passage.score - THRESHOLD
+        if _tells_one_in_prose(passage):
+            passage.score, below = max(passage.score, min(0.9, sum(p.score for p in passage.children))), []
+        threshold = _FOR_RATED if passage.head.is_surely_rated and not passage.is_name else THRESHOLD
+        own = 0 if _says_nothing(passage) else passage.score - threshold
         gain = sum(gain for gain, _ in below)
         gains[passage] = (
             (own, [passage]) if own > gain else (gain, [each for _, kept in below for each in kept])
         )
     best = (kept for passage in passages if passage.parent is None for kept in gains[passage][1])
     return _anchored(list(best))
+
+
+def _tells_one_in_prose(passage: Passage) -> bool:
+    """Under "Release blocker", plain paragraphs share one finding, and so they share its score too."""
+    is_of_one = passage.shape == "heading" and passage.is_name and _OF_ONE.search(passage.lead) is not None
+    return is_of_one and all(each.shape == "paragraph" and each.level == PLAIN for each in passage.children)
 
 
 def _anchored(chosen: list[Passage]) -> list[Passage]:

@@ -48,6 +48,17 @@ def test_the_one_titled_item_under_a_described_severity_is_the_finding():
     assert found(f"## Findings\n\n{groups}{''.join(others)}")[0] == ("critical", LEAK)
 
 
+def test_prose_under_a_heading_for_one_finding_is_that_finding():
+    prose = (
+        "`Pool.take` never gives a connection back after a timeout, so the service stops within an hour.\n\n"
+        "The test hides this, as it mocks the pool and does not count connections.\n\n"
+        "The release should wait until `take` closes the connection on every path."
+    )
+    (finding,) = review(f"# Review\n\nVerdict: request changes\n\n## Release blocker\n\n{prose}").findings
+    assert (finding.severity, finding.origin.line) == ("critical", 5)
+    assert finding.title.startswith("`Pool.take` never gives") and "every path" in finding.description
+
+
 def test_a_rated_paragraph_under_a_topic_is_its_own_finding():
     assert found(f"## Findings\n\n### 1. Storage\n\n**High — {LEAK}.** See `pool.py:3`.") == [("high", LEAK)]
 
