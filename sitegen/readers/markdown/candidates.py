@@ -24,6 +24,7 @@ _OPENER = re.compile(r"\*\*|[\[【•☀-➿🔴-🟣]|\(?\d{1,3}[.)、] ?\D|[A-
 # The line that stays in view of a folded part: "<summary>F1: title</summary>".
 _SUMMARY = re.compile(r"<summary>(.{1,400}?)</summary>", re.DOTALL)
 _MAY_OPEN_A_FINDING = (None, "title", "severity", "id")  # Any other label opens a field.
+_NEVER_OPEN_A_FINDING = ("fix", "date", "scope", "remark", "reviewer", "author", "branch", "commit")
 _LONGEST_NAME = 60
 
 
@@ -33,14 +34,24 @@ def candidates_in(outline: Outline, vocabulary: Vocabulary) -> list[Passage]:
 
 
 def worth_scoring(passages: list[Passage]) -> list[Passage]:
-    """All but the fields and the plain prose of a marked finding, which are hardly ever findings."""
+    """All but those that are hardly ever findings, such as the fields and plain prose of a marked one."""
     parts: set[Passage] = set()
     for passage in passages:
         is_prose = passage.shape == "paragraph" and passage.level == PLAIN and not passage.children
         is_a_part = passage.label not in _MAY_OPEN_A_FINDING or (is_prose and not passage.is_marked)
         if passage.parent in parts or (is_a_part and _is_a_marked_finding(passage.parent)):
             parts.add(passage)
-    return [passage for passage in passages if passage not in parts]
+    return [passage for passage in passages if passage not in parts and not _is_a_detail(passage)]
+
+
+def _is_a_detail(passage: Passage) -> bool:
+    """Of the labelled passages that are so, about one in 400 is a finding."""
+    if passage.children or passage.is_marked or passage.context.rating or passage.shape == "heading":
+        return False
+    if passage.shape == "row":
+        return passage.head.status == "passed"
+    is_a_subpoint = passage.shape == "item" and passage.level > 0 and not passage.context.lists_findings
+    return is_a_subpoint or passage.context.role == "praise" or passage.label in _NEVER_OPEN_A_FINDING
 
 
 def _is_a_marked_finding(passage: Passage | None) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, repeat
 
 from sitegen.model.scales import SEVERITY_RANK
@@ -80,11 +80,12 @@ def tokens_of(passage: Passage, measures: Measures) -> dict[str, Collection[str]
         own.update(f"heading {term}" for term in title)
         below.update(f"text {term}" for term in terms_in(passage.text)[:20])
     above = _words_above(passage.parent, tuple(passage.columns.headings[:10]) if passage.columns else ())
+    bands = [int(value * 3).bit_length() if value else None for value in measures.values()]
     return {
         "own words": own,
         "words below": below,
         "words above": above,
-        "marks": [*chain.from_iterable(map(_bands, repeat(passage.shape), measures, measures.values()))],
+        "marks": [*chain.from_iterable(map(_marks, repeat(passage.shape), measures, bands))],
     }
 
 
@@ -220,10 +221,9 @@ def terms_in(text: str) -> tuple[str, ...]:
     )
 
 
-@lru_cache(maxsize=16_384)
-def _bands(shape: str, measure: str, value: float) -> tuple[str, ...]:
-    band = int(value * 3).bit_length()
-    return (f"{measure} ~{band}", f"{shape}: {measure} ~{band}") if value else ()
+@cache
+def _marks(shape: str, measure: str, band: int | None) -> tuple[str, ...]:
+    return () if band is None else (f"{measure} ~{band}", f"{shape}: {measure} ~{band}")
 
 
 def _style(passage: Passage) -> object:

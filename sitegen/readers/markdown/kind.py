@@ -47,7 +47,7 @@ _WORD = re.compile(r"\w+")
 WORDING = ("opening ", "topic ", "finding ")
 _TEXT_SEEN = 12_000
 # Chosen by cross-validation.
-_THRESHOLDS = {"review": 0.5, "recheck": 0.7, "fix_log": 0.4, "proposal": 0.34}
+_THRESHOLDS = {"review": 0.5, "recheck": 0.7, "fix_log": 0.4, "proposal": 0.36}
 
 
 @dataclass(frozen=True, slots=True)

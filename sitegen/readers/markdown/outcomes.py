@@ -285,11 +285,12 @@ def apply_statements(findings: list[Passage], outline: Outline, settings: Settin
         if passage.head.stated_id:
             named[spelled(passage.head.stated_id)].append(passage)
     unsettled = {name: same[0] for name, same in named.items() if len(same) == 1 and not same[0].status}
-    lines = list(outline.lines)
-    for passage in findings if unsettled else ():
+    if not unsettled:
+        return
+    lines = ["" if line.lstrip().startswith("|") else line for line in outline.lines]  # A row is a note.
+    for passage in findings:
         lines[passage.line - 1 : passage.end] = [""] * len(lines[passage.line - 1 : passage.end])
-    text = "\n".join(lines)
-    if not unsettled or unsettled.keys().isdisjoint(ids_in(text)):
+    if unsettled.keys().isdisjoint(ids_in(text := "\n".join(lines))):
         return
     last = {name: each for each in read_statements(settings, text, "other") for name in _subjects_of(each)}
     for name, statement in last.items():
@@ -299,8 +300,8 @@ def apply_statements(findings: list[Passage], outline: Outline, settings: Settin
 
 
 def _subjects_of(statement: Statement) -> tuple[str, ...]:
-    """An id far into a sentence is only mentioned, unless it goes on with a list. A row is a note already."""
-    opening = () if " | " in statement.text else ids_in(statement.text[:_LONGEST_SUBJECT])
+    """An id far into a sentence is only mentioned, unless it goes on with a list."""
+    opening = ids_in(statement.text[:_LONGEST_SUBJECT])
     return statement.ids if opening and len(statement.ids) > 2 else opening
 
 
