@@ -9,7 +9,7 @@ from sitegen.readers.markdown.headline import Headline, read_headline
 from sitegen.readers.markdown.marks import ID, NO_ID
 from sitegen.readers.markdown.passage import Columns, Passage, led_passage, section_passage, stated_status
 from sitegen.readers.markdown.sections import Context, enter, group_rating, is_only_a_name
-from sitegen.readers.prose import Block, Field, Outline, Section, plain
+from sitegen.readers.prose import Block, Field, Outline, Section, first_sentence, plain
 from sitegen.readers.prose.blocks import split_label
 from sitegen.readers.words.layout import Label
 from sitegen.readers.words.vocabulary import Rating, Vocabulary, words_of
@@ -275,7 +275,15 @@ def _rows_of(table: Block, context: Context, vocabulary: Vocabulary) -> Iterator
                     (label, Field("", plain(head.cells[index]), cell, row.line, row.line, cell))
                 )
         passage.head.status = stated_status(passage, vocabulary)
+        if not (passage.rating or passage.head.status) and _asks_for_nothing(passage, vocabulary):
+            passage.head.status = "passed"
         yield passage
+
+
+def _asks_for_nothing(row: Passage, vocabulary: Vocabulary) -> bool:
+    """A scorecard lists what is fine too, and recommends "No change needed"."""
+    advice = [item.value for item in row.labelled("fix")]
+    return bool(advice) and all(first_sentence(text) in vocabulary.no_advice for text in advice)
 
 
 def is_a_count(text: str) -> bool:

@@ -27,7 +27,7 @@ _PERCENT = re.compile(r"(100|\d\d?)(?: ?%|/100)")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?<=[。；])|\n\s*(?:\n|[-*] )")
 # A line, and each next one that goes on with it: it is indented, or starts in lower case or with code.
 _WRAPPED = re.compile(r".*(?:\n(?: +(?![-*+] |```|\d+\. )\S|[a-z(]|`(?!``)(?<![.!?]\n`)).*)*")
-_SHORTEST_TITLE = 2
+_SHORTEST_TITLE, _LONGEST_TOPIC = 2, 60
 _ONE_LINERS = ("severity", "location", "lines", "category", "confidence", "id")
 _QUOTING = (*_ONE_LINERS, "title", "description", "code")
 # A bold lead that ends where a sentence could: "**[P1] Title.**", "**major** —".
@@ -45,6 +45,7 @@ def finding_from(passage: Passage, path: str, agent: str, ids: FindingIds, vocab
     title, rating = tidied(written, vocabulary)
     if len(title) < _SHORTEST_TITLE and title != written:
         title = tidied(_first_prose(passage), vocabulary)[0] or written
+    title = f"{topic}: {title}" if (topic := _topic_of_row(passage)) else title
     rating = head.rating or rating or passage.rating
     rating = rating or (group_rating(passage.lead, vocabulary) if passage.is_name else None)
     locations = _locations(passage, description)
@@ -74,6 +75,16 @@ def finding_from(passage: Passage, path: str, agent: str, ids: FindingIds, vocab
         ruling=passage.ruling or _joined([item.text for item in passage.labelled("resolution")]),
         previous=reference_to(passage) if passage.context.role == "earlier" else None,
     )
+
+
+def _topic_of_row(passage: Passage) -> str:
+    """Under "Aspect | Evidence", the evidence alone does not say what it is about."""
+    if not (columns := passage.columns) or not columns.title or not passage.fields:
+        return ""
+    label, first = passage.fields[0]
+    is_a_topic = label in (None, "category") and first.written == plain(columns.headings[0])
+    is_needed = columns.labels[columns.title] in ("code", "remark") and len(first.value) <= _LONGEST_TOPIC
+    return plain(first.value) if is_a_topic and is_needed else ""
 
 
 def _past_headline(passage: Passage) -> str:

@@ -187,6 +187,9 @@ NOTHING = """no, none, nothing, n a, zero, 0, not applicable, did not find, i di
     нет, отсутствуют, не найдено, не обнаружено, не выявлено,
     ninguno, ninguna, sin, no hay,
     없음, 해당 없음"""
+# As a whole recommendation, these ask for nothing.
+NO_ADVICE = """none, n a, no change, no change needed, no change required, no action, no action needed,
+    no action required, none needed, keep, keep as is, good, fine, ok, 无, 无需修改, 保持, なし, 없음, нет"""
 NOTHING_AFTER = "none, なし, ありません, 無し, 无, нет, не найдено, не обнаружено, не выявлено, отсутствуют"
 
 Kind = Literal["review", "recheck", "index", "template", "companion"]

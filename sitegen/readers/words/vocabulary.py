@@ -183,6 +183,7 @@ class Vocabulary:
         self._proposal_or_report = _Phrases({True: layout.PROPOSAL_OR_REPORT})
         self.decisions = _Phrases({True: layout.DECISIONS})
         self.denials = _Phrases({True: scales.DENIALS})
+        self.no_advice = _Phrases({True: layout.NO_ADVICE})
         self.worries = _Phrases({True: scales.WORRIES})
         self.complaints = _Phrases({True: scales.COMPLAINTS})
         self.approvals = _Phrases({True: scales.APPROVALS})

@@ -192,3 +192,16 @@ def test_a_resolution_that_offers_options_reports_no_fix():
 @pytest.mark.parametrize(("legend", "severity"), [("P2 = Minor", "low"), ("P2 = must fix", "medium")])
 def test_a_legend_counts_where_it_gives_a_code_a_grade(legend, severity):
     assert one(f"{legend}.\n\n## Findings\n\n### F1 — P2 — {LEAK}\n\nSo it is.").severity == severity
+
+
+def test_a_scorecard_lists_only_its_weak_rows_under_their_topics():
+    rows = table(
+        "Aspect | Score | Evidence | Recommendation",
+        "Tool timeouts | A | `tool.py:3` — it waits 30 s | No change needed.",
+        "Provider calls | F | `api.py:9` — the client has no timeout | Add a timeout.",
+        "Worker calls | D | `job.py:4` — errors are silently lost | Log each error.",
+    )
+    assert found(f"## Findings\n\n{rows}", "title") == [
+        ("Provider calls: the client has no timeout",),
+        ("Worker calls: errors are silently lost",),
+    ]
