@@ -175,13 +175,17 @@ class _HeadlineParser:
                 title = title[: tag.start()]
                 if tag[0][0] in "(（" and content in self.vocabulary.requirements:
                     break
-            elif (last := marks.LAST_PHRASE.search(title, tail)) and self._tag(last[1]):
+            elif (last := marks.LAST_PHRASE.search(title, tail)) and self._last_phrase(last[1]):
                 title = title[: last.start()]
             else:
                 break
             self.head.tentative = False
             title = title.rstrip(" —–-|·:：✅🔴🟠🟡🟢🔵")
         return title.rstrip()
+
+    def _last_phrase(self, phrase: str) -> bool:
+        """In "Injection - Suggestions", the plural names a part of the product."""
+        return not (phrase.endswith("s") and phrase in self.vocabulary.everyday) and self._tag(phrase)
 
     def _title_in_prose(self, rest: str, in_bold: bool) -> str:
         if in_bold:

@@ -87,9 +87,12 @@ def group_rating(title: str, vocabulary: Vocabulary) -> Rating | None:
         return None
     ratings = [rating for part in parts if (rating := vocabulary.rating(part))]
     words = words_of(parts[0])
+    # In "Suggestions (P2)", the code is the more exact.
+    code = next((other for other in ratings if P_CODE.fullmatch(other.stated)), None)
     if rating := vocabulary.rating(parts[0]) or vocabulary.modal_rating(parts[0]):
-        # In "Suggestions (P2)", the code is the more exact.
-        return next((other for other in ratings if P_CODE.fullmatch(other.stated)), rating)
+        return code or rating
+    if code and vocabulary.severities.at(words)[0] and len(words) == 2:  # "Important violations (P2)"
+        return code
     if ratings and (vocabulary.sections.within(parts[0]) or _is_urgency(parts[0], vocabulary)):
         return ratings[0]
     # "Critical security issues", but not "High-level issues" or "中间件问题".

@@ -50,6 +50,7 @@ MODALS: dict[Severity, str] = {
 # Beside a word of the first list, a word of the second is the next grade down.
 GRADES_BELOW: tuple[tuple[list[str], list[str], Severity], ...] = (
     (["致命", "致命的"], ["重大", "严重", "嚴重"], "high"),
+    (["major"], ["important"], "medium"),
     (["low"], ["suggestion"], "info"),
 )
 # These measure effort, confidence and much else too.

@@ -21,6 +21,7 @@ BODY = "- **Location:** `src/pool.py:3`\n- **Fix:** Close it.\n\n"
         ("二、中等严重度发现", "medium"),
         ("低严重度发现", "low"),
         ("P2 — Nice to have", "low"),
+        ("IMPORTANT VIOLATIONS (P2) - BEST PRACTICES", "medium"),
         ("Correctness (most severe first)", "unknown"),
         ("Warning signs of haste", "unknown"),
     ],
@@ -42,6 +43,16 @@ def test_a_heading_rates_what_it_holds(heading, severity):
 def test_marks_around_a_title_leave_it(written, severity, status):
     finding = one(f"## Findings\n\n### {written}\n\n{BODY}")
     assert (finding.title, finding.severity, finding.status) == (LEAK, severity, status)
+
+
+def test_a_plural_that_ends_a_title_is_no_severity():
+    finding = one(f"## Major\n\n### 1. Prompt injection - Suggestions\n\n{BODY}")
+    assert (finding.title, finding.severity) == ("Prompt injection - Suggestions", "high")
+
+
+def test_beside_major_important_is_the_next_grade():
+    text = f"## Major\n\n### 1. {LEAK}\n\n{BODY}## Important\n\n### 2. Dates lose their zone\n\n{BODY}"
+    assert found(text, "severity") == [("high",), ("medium",)]
 
 
 def test_a_mark_after_a_dash_outranks_the_section():
