@@ -31,13 +31,16 @@ from sitegen.jobs.cache import Cache, content_key
 from sitegen.model import Finding, History, Issue, Location, Run, Snippet
 from sitegen.model.dates import DAY_LENGTH, moment
 from sitegen.model.history import findings_with_runs, issues_by_finding
+from sitegen.model.ids import FindingIds
 from sitegen.model.scales import GRAVE_SEVERITIES, SEVERITY_RANK, Severity
 from sitegen.project import ANSWERS_NAME, Project, Root
 from sitegen.project.git import Git
 from sitegen.project.settings import AnyCase, IsoDate, Table
+from sitegen.text.likeness import fold
 
 _KEPT_LENGTH = 200  # Of a quote or description: enough to know it again.
 _TELLING_LENGTH = 30  # A shorter description, such as "See above.", fits any finding.
+_OPENING_LINES = 3  # A title may be wrapped.
 _SHORTEST_ID = len("f-3fa9c1")  # A shorter start may fit a finding by chance.
 # More than linking asks, as a wrong answer here hides a finding, and a missing one only asks again.
 _ALIKE = 0.42
@@ -123,6 +126,7 @@ class Identities:
 
     def find(self, finding_id: str, subject: Subject, date: str | None = None) -> Found:
         """The issue of a record that was made on that date."""
+        finding_id, subject = self._as_read_today(finding_id, subject, date)
         bearer = self._issues.get(finding_id)
         if bearer and not subject.title:
             # Nobody can have decided on a report before it was written.
@@ -162,6 +166,34 @@ class Identities:
                 if then := self._former(root, other, changed).get(finding_id):
                     return self.find(finding_id, then)
         return self.find(finding_id, Subject()) if run else Found(None, why_not="unknown")
+
+    def _as_read_today(self, finding_id: str, subject: Subject, date: str | None) -> tuple[str, Subject]:
+        """An earlier release may have read another title, place or id from the same Markdown."""
+        if not (title := subject.title):
+            return finding_id, subject
+        if report := self._reports.get(finding_id):
+            reports = [] if _says_the_same(self._subject_of(*report), subject) else [report]
+        else:
+            reports = [
+                (finding, run)
+                for run in self._history.runs
+                if run.inferred and run.findings
+                if FindingIds(run.id).next(run.findings[0].agents, None, title) == finding_id
+                for finding in run.findings
+            ]
+        fitting = [
+            (finding, lines)
+            for finding, run in reports
+            if not (_states_its_date(run) and is_before(date, run.date))
+            if _may_be_titled(title, finding, lines := _lines_of(finding, run), has_id=report is not None)
+        ]
+        if len(fitting) != 1:
+            return finding_id, subject
+        ((finding, lines),) = fitting
+        update: dict[str, str | None] = {"title": finding.title}
+        if subject.path and subject.path in "\n".join(lines):
+            update |= {"path": None, "line": None}
+        return finding.id, subject.model_copy(update=update)
 
     def _scores(self, finding_id: str, subject: Subject) -> dict[str, tuple[float, str]]:
         """For each issue that may be the subject, how well it fits and by which of its findings."""
@@ -345,6 +377,22 @@ def _in_full(start: str, ids: Collection[str]) -> str:
         return start
     fitting = [name for name in ids if name.startswith(start)]
     return fitting[0] if len(fitting) == 1 else start
+
+
+def _lines_of(finding: Finding, run: Run) -> list[str]:
+    """A Markdown finding as its file has it."""
+    if not (run.inferred and run.reports and finding.origin.line):
+        return []
+    return run.reports[0].text.split("\n")[finding.origin.line - 1 : finding.origin.end_line]
+
+
+def _may_be_titled(title: str, finding: Finding, lines: list[str], *, has_id: bool) -> bool:
+    """Those words still open it. A title that has only grown is reworded, and may be another problem's."""
+    old, new, opening = (
+        f" {fold(text)} " for text in (title, finding.title, " ".join(lines[:_OPENING_LINES]))
+    )
+    is_from_elsewhere = has_id and old not in new
+    return old in opening and (new in old or is_from_elsewhere or finding.title.endswith(f": {title}"))
 
 
 def _says_the_same(today: Subject, stored: Subject) -> bool:

@@ -8,6 +8,7 @@ import tomlkit
 
 from sitegen.analysis.identity import Identities
 from sitegen.analysis.triage.file import TRIAGE_NAME
+from sitegen.model.ids import FindingIds
 from sitegen.pipeline import load_history, read_history
 from sitegen.project import open_project
 from tests.support import cli, commit_all, git, write
@@ -80,6 +81,33 @@ def test_a_decision_does_not_pass_to_the_next_bearer_of_its_id(repo, stored, old
     assert states() == ["open"]
     assert blocks()
     assert "belongs to another problem" in history().diagnostics[0].message
+
+
+@pytest.mark.parametrize(
+    ("heading", "states_now"),
+    [("No Alarms (Low Impact)", ["accepted", "open"]), ("No Alarms", ["open", "open"])],
+)
+def test_a_decision_of_release_1_holds_where_its_title_is_now_read_without_marks(repo, heading, states_now):
+    """That release read the whole heading as the title. Without those words, the file has been rewritten."""
+    title, body = "No Alarms (Low Impact)", "- **Problem:** Nobody is told.\n- **Fix:** Add one."
+    text = f"# Review\n\n## Findings\n\n### 1. {heading}\n\n{body}\n\n### 2. No Backups\n\n{body}"
+    add(repo, {"review.md": text})
+    [run] = history().runs
+    assert run.findings[0].title == "No Alarms"
+    name = FindingIds(run.id).next(run.findings[0].agents, None, title)
+    entry = {"finding": name, "state": "accepted", "reason": "Why", "title": title, "last_run": run.id}
+    write(repo, {TRIAGE_NAME: tomlkit.dumps({"version": 1, "decision": [entry]})})
+    by_lead = {issue.lead: issue.state for issue in history().issues}
+    assert [by_lead[finding.id] for finding in run.findings] == states_now
+
+
+@pytest.mark.parametrize(("path", "state"), [("docs/login.md", "accepted"), ("src/admin.py", "open")])
+def test_a_decision_holds_where_another_of_the_findings_files_was_read_as_its_place(repo, path, state):
+    add(repo, {"review.md": review((*SQL[:2], "It is built as `docs/login.md` says."))})
+    [issue] = history().issues
+    entry = {"finding": issue.lead, "state": "accepted", "reason": "Why", "title": SQL[0], "path": path}
+    write(repo, {TRIAGE_NAME: tomlkit.dumps({"version": 1, "decision": [entry]})})
+    assert states() == [state]
 
 
 def test_a_decision_follows_its_problem_to_another_number(repo, stored):

@@ -27,8 +27,8 @@ LABELS: dict[Label, str] = {
         sévérité, gravité, priorité,
         심각도, 중요도, 우선순위, 등급""",
     # What may hold a severity, and may hold prose.
-    "rating": """risk, impact, level, rating, class, tier, p, 风险, 影响, 影響, レベル, 영향, 영향도,
-        риск, влияние, riesgo, impacto, nivel""",
+    "rating": """risk, impact, level, rating, class, tier, p, 风险, 影响, 影響, レベル,
+        위험, 리스크, 영향, 영향도, риск, влияние, riesgo, impacto, nivel""",
     "location": """location, file, where, path, file line, file lines, file s, affected file, component,
         place, 位置, 文件, 文件 行号, 涉及文件, 代码位置, 場所, 箇所, 該当, 該当箇所, ファイル, 対象ファイル,
         файл, где, место, расположение, ubicación, archivo, fichero,
