@@ -356,6 +356,8 @@ def _rate(passage: Passage, cell: str, vocabulary: Vocabulary) -> None:
         passage.head.rating = rating
         if "fixed" in vocabulary.statuses.within(cell) and not vocabulary.is_qualified(cell):
             passage.head.status = "fixed"
+    elif vocabulary.status_in(cell) == "fixed":  # It was written over the severity.
+        passage.head.status = "fixed"
     elif not _rates_nothing(cell, vocabulary):
         passage.head.rating = Rating("unknown", plain(cell)[:40])
 

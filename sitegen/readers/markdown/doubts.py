@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from sitegen.model import Finding
 from sitegen.model.scales import GRAVE_SEVERITIES, SEVERITIES, Severity
@@ -90,8 +91,14 @@ def says_nothing_was_found(outline: Outline, vocabulary: Vocabulary) -> bool:
         and not vocabulary.severities.within(sentence)
         for section in outline.top.walk()
         if not _is_one_of_several_topics(section, vocabulary)
-        for sentence in _sentences(section)
+        for sentence in map(partial(_past_a_result, vocabulary=vocabulary), _sentences(section))
     )
+
+
+def _past_a_result(sentence: str, vocabulary: Vocabulary) -> str:
+    """Without the label of "Overall: no issues found"."""
+    label, _, value = sentence.partition(":")
+    return value if vocabulary.labels.get(label) in ("result", "verdict") else sentence
 
 
 def _is_one_of_several_topics(section: Section, vocabulary: Vocabulary) -> bool:
@@ -131,10 +138,12 @@ def _sentences(section: Section) -> Iterator[str]:
 Totals = dict[Severity, int]
 
 _WORD = r"(?P<word>P\d|[^\W\d_]{1,13}(?:-[a-z]{2,8}){0,2})"
+# In "High: 2 Low: 1" the 2 is a label's value. In "5 issues: 2 high" it is not.
+_NO_VALUE = r"(?:(?<!: )|(?<=issues: )|(?<=findings: ))"
 # A count after its severity, "High: 2", and one before it, "2 high".
 _SPELLINGS = (
     re.compile(rf"(?<![\w/-]){_WORD}(?: \w{{5,8}})? ?[:：=] ?(?P<count>\d{{1,4}})(?![\d%]|[./-]\d)"),
-    re.compile(rf"(?<![\w.#/=-])(?<!: )(?P<count>\d{{1,4}}) ?[个项件×]? ?{_WORD}(?![\w=])"),
+    re.compile(rf"(?<![\w.#/=-]){_NO_VALUE}(?P<count>\d{{1,4}}) ?[个项件×]? ?{_WORD}(?![\w=])"),
 )
 # The priority in an id: "P2-SEC".
 _CODE_IN_ID = re.compile(r"\b(P[0-4])-[A-Z]{2}")

@@ -281,6 +281,8 @@ def _record_dated_status(head: Headline, vocabulary: Vocabulary, text: str) -> b
     status, end = vocabulary.statuses.at(words)
     if not status or status == "passed" or end == len(words):
         return False
+    if status == "open" and text.split()[0].endswith("s"):
+        return False  # "TODOs in production code"
     is_shouted = text.split()[0].isupper() and not text.isupper() and status == "fixed"
     if not (is_shouted or vocabulary.prepositions.at(words, end)[0] or words[end].isdigit()):
         return False

@@ -42,6 +42,7 @@ _MARKS = {
     "observes": "发现",
     "ticks": "✅ [x]",
 }
+_NAME_PARTS = re.compile(r"[-_. ]")
 _WORD = re.compile(r"\w+")
 # The tokens that are a file's own wording, and not its shape or what it is called.
 WORDING = ("opening ", "topic ", "finding ")
@@ -107,7 +108,9 @@ def tokens_of_file(
     tokens.update(f"field {item.label}" for passage in findings[:20] for _, item in passage.fields[:8])
     tokens.update(f"finding {term}" for passage in findings[:12] for term in terms_in(passage.text)[:40])
     tokens.update(_amounts(text, passages, findings, vocabulary))
-    if _is_template(folders, tokens, facts, findings, vocabulary):
+    # "TEMPLATE-review" is one, while "template-engine-review" is not.
+    is_called_one = "TEMPLATE" in _NAME_PARTS.split(name) and not name.isupper()
+    if is_called_one or _is_template(folders, tokens, facts, findings, vocabulary):
         tokens.add("template")
     return tokens
 

@@ -122,7 +122,7 @@ def _is_retold(note: Passage, told: dict[tuple[str, ...], Passage]) -> bool:
 
 def _is_a_note_on(passage: Passage, subject: Passage, is_chosen: bool) -> bool:
     """Rounds in one file reuse ids and numbers, so a finding in full under other words is a new one."""
-    if not is_chosen and _has_another_title(passage, subject):
+    if _has_another_title(passage, subject):
         return False
     if passage.context.role == "earlier" or likeness(passage, subject) >= ALIKE:
         return not is_chosen or passage.shape != "heading" or subject.shape == "heading"

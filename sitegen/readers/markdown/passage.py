@@ -95,6 +95,8 @@ def key_of(stated_id: str) -> tuple[str, ...]:
 
 # A line of badges under a heading: "🔴 **High** | `a.py:3`".
 _BADGES = re.compile(r"\W{0,5}[\w ]{1,20}\W{0,3} [|·•] ")
+# The severity of what is fine: "None", "N/A (positive finding)".
+_NO_SEVERITY = re.compile(r"\W{0,4}(?:none|n/a|positive|pass)\W{0,4}(?:$|[(—–-])", re.IGNORECASE)
 # Or a short bold opening: "**Medium, storage. Fixed at once.**".
 _BOLD_OPENING = re.compile(r"\*\*([^*]{1,60})\*\*")
 
@@ -181,6 +183,8 @@ def _rate(passage: Passage, vocabulary: Vocabulary) -> None:
         passage.fields = [(None if label == "severity" else label, item) for label, item in passage.fields]
     elif stated and (rating := vocabulary.stated_rating(stated[0].text)):
         head.rating, head.tentative = rating, False
+    elif stated and not head.rating and _NO_SEVERITY.match(stated[0].value):
+        head.status = head.status or "passed"
     elif not passage.rating and passage.is_laid_out_as_finding:
         ratings = (vocabulary.rating(item.value) for item in passage.labelled("rating"))
         head.rating = next(filter(None, ratings), None)
@@ -199,6 +203,10 @@ _STATUS_END = re.compile(r"\.(?!\w)|[:(（。：—–\n]|\*\*| --? ")
 # What is set off from the prose: "**Fixed in review** —", "### Done", a closing "(FIXED)".
 _SET_OFF = re.compile(
     r"(?:^|(?<=[.:—→>] ))\*\*([^*\n]{2,60})\*\*(?! [a-z])|^#{2,6} (.{2,60})$|\(([A-Z]{4,10})\)$", re.MULTILINE
+)
+# A fix in the past tense: "Added a lock".
+_WORK_DONE = re.compile(
+    r"(?:Added|Changed|Replaced|Removed|Updated|Moved|Switched|Wrapped|Renamed|Rewrote|Extracted|Created)\b"
 )
 # One of several ways to mend it: "Option B".
 _OPTION = re.compile(r"\bOption [A-C1-3]\b")
@@ -228,6 +236,8 @@ def stated_status(passage: Passage, vocabulary: Vocabulary) -> Status | None:
         elif label is None:
             is_a_fix = vocabulary.statuses.get(item.label) == "fixed"
             status = "fixed" if is_a_fix and item.label not in vocabulary.ordinary_statuses else None
+        elif label == "fix" and item.label == "fix" and _WORK_DONE.match(value):
+            status = "fixed"
         elif label == "fix" and (passage.shape == "row" or "✅" in value[:4]):
             status = "fixed" if vocabulary.status_in(value) == "fixed" else None
         else:

@@ -193,6 +193,8 @@ def _status(name: str, vocabulary: Vocabulary) -> Status | None:
     """A part that counts or names some is not about all: "Issues (3 false positives)", "Low (L1 fixed)"."""
     parts = [part for part in _PARTS.split(name) if not (_SOME.search(part) or ONE_ID.match(part.strip()))]
     found = {status for part in parts for status in vocabulary.statuses.within(part) if status != "passed"}
+    if any(len(words_of(part)) == 1 and vocabulary.status_in(part) == "open" for part in parts[1:]):
+        found.add("open")  # "Gaps (documented)"
     if "rejected" in found and _ABSENT.search(name):
         return None
     if found == {"fixed"} and vocabulary.is_qualified(name):

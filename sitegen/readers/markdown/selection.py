@@ -27,7 +27,7 @@ from sitegen.readers.markdown.weights import Linear, Weights, chance_from
 from sitegen.readers.prose import Block, Outline
 from sitegen.readers.words.vocabulary import Rating, Vocabulary, words_of
 
-THRESHOLD = 0.37  # A candidate above this is a finding, unless its parent or its children score better.
+THRESHOLD = 0.39  # A candidate above this is a finding, unless its parent or its children score better.
 _FOR_RATED = 0.27  # Its writer gave it a severity, so to miss it costs more.
 # Below the first score a candidate gets no second look, unless a sibling is above the second.
 _HOPELESS, _PROMISING = 0.025, 0.3

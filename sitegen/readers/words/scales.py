@@ -111,7 +111,7 @@ STATUS_VALUES: dict[Status, str] = {
     "rejected": "invalid",
     "unverified": "unverified, unconfirmed",
     "open": """planned, reverted, rolled back, new, confirmed, mitigated, skipped, postponed, defer,
-        intentional, 计划, 已回滚, 수정 필요, 수정 안, 수정 예정, 부분 수정""",
+        intentional, documented, 计划, 已回滚, 수정 필요, 수정 안, 수정 예정, 부분 수정""",
 }
 # Under "Fixed?".
 ANSWERS: dict[Literal["fixed", "open"], str] = {

@@ -44,6 +44,8 @@ def test_a_condition_is_no_report_in_any_document():
         ("**Закрыто.**\n\nIt leaked.", "fixed"),
         ("It leaks.\n\n#### Done — 27 July\n\nIt closes now.", "fixed"),
         ("> **✅ 已修復（2026-07-09）**：改為關閉。", "fixed"),
+        ("**Fix:** Added a `finally` block.", "fixed"),
+        ("**Fix:** Add a `finally` block.", "open"),
         ("It leaks. **Fixed delays** make it worse.", "open"),
         ("- **Documented:** it closes.\n- **Implemented:** it never does.", "open"),
         ("**Disposition:** On the roadmap for May.", "open"),
@@ -78,3 +80,18 @@ def test_a_column_that_only_confirms_leaves_the_headings_status():
 def test_a_row_on_top_for_a_finding_that_stays_is_no_second_finding():
     rows = table("ID | Severity | Finding | Status", f"F1 | High | {LEAK} | No change")
     assert found(f"## Resolution status\n\n{rows}{TOLD}", "stated_id") == [("F1",), ("F2",), ("F3",)]
+
+
+def test_what_is_only_documented_stays_open_under_a_heading_for_fixes():
+    gaps = "### Gaps (documented)\n\n#### F4. Dates lose their zone\n\nSo it is."
+    assert statuses(f"## Issues found and fixed\n\n### F1. {LEAK}\n\nSo it was.\n\n{gaps}") == "fixed open"
+
+
+def test_a_fix_may_be_written_over_a_severity():
+    rows = table("ID | Issue | Priority", f"F1 | {LEAK} | High", f"F2 | {TITLES[1]} | **Fixed** — masked")
+    assert statuses(f"## Findings\n\n{rows}") == "open fixed"
+
+
+def test_a_later_table_may_use_the_same_ids_for_findings_of_its_own():
+    rows = table("ID | Issue | Severity | Status", "F1 | Dates lose their zone | Low | Fixed")
+    assert statuses(f"{TOLD}## Other findings\n\n{rows}") == "open open open fixed"

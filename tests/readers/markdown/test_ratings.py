@@ -104,3 +104,14 @@ def test_a_grave_word_that_rates_nothing_is_reported(heading, remark, warns):
     run = review(f"# Review\n\n## {heading}\n\n### F1{remark} {LEAK}\n\n{BODY}")
     assert [finding.severity for finding in run.findings] == ["unknown"]
     assert ("unread-severity" in codes(run)) == warns
+
+
+@pytest.mark.parametrize("value", ["None", "N/A (positive finding)"])
+def test_what_has_no_severity_among_rated_findings_is_no_finding(value):
+    fine = f"### 1.2 The cursor is accessible\n\n- **Severity:** {value}\n- **File:** `a.py:3`\n"
+    assert found(f"## Findings\n\n### 1.1 {LEAK}\n\n- **Severity:** Low\n{BODY}{fine}") == [("low", LEAK)]
+
+
+def test_a_title_may_open_like_a_status():
+    finding = one(f"## Findings\n\n### 1.5 TODOs in production code\n\n- **Severity:** Info\n{BODY}")
+    assert finding.title == "TODOs in production code"

@@ -211,6 +211,7 @@ def test_broken_front_matter_is_reported_and_still_read():
         ("| Area | P1 | P2 |\n|-|-|-|\n| api | 1 | - |\n| web | 0 | 0 |", True),
         ("| Area | P1 | P2 |\n|-|-|-|\n| api | 1 | 0 |\n| Total | 1 | 2 |", False),
         ("Verdict: NO-GO · High: 1 · Medium: 0", True),
+        ("We found 3 issues: 2 critical, 1 high and 0 minor.", False),
         ("We found 1 high and 2 minor findings.", False),
         ("The previous round had 4 high and 2 minor findings.", True),
         ("## Previous findings\n\n| Severity | Count |\n|-|-|\n| High | 4 |\n| Low | 2 |", True),
@@ -231,6 +232,7 @@ def test_a_mismatch_names_both_counts():
     [
         ("Verdict: LGTM", True),
         ("I read it all. No issues were found.", True),
+        ("## Summary\n\n**Overall: No security issues found.**", True),
         ("## Findings\n\nNone.", True),
         ("## Critical\n\n(none)\n\n## Minor\n\n无。", True),
         ("P0=0 / P1=0", True),
@@ -257,6 +259,7 @@ def test_a_review_without_findings_looks_clean_only_if_it_says_so(body, is_clean
         ("notes.md", "---\nis_review: true\n---\nText.", True),
         ("review.md", f"---\nreview: false\n---\n# Review{FINDING}", False),
         ("README.md", f"# Reviews{FINDING}", False),
+        ("TEMPLATE-review.md", f"# Review{FINDING}", False),
         ("TEMPLATE.md", f"# Review{FINDING}", False),
         ("templates/code.md", f"# Review{FINDING}", False),
         ("review.md", f"# Review\n\nDate: YYYY-MM-DD{FINDING}", False),
