@@ -93,5 +93,8 @@ def test_a_fix_may_be_written_over_a_severity():
 
 
 def test_a_later_table_may_use_the_same_ids_for_findings_of_its_own():
-    rows = table("ID | Issue | Severity | Status", "F1 | Dates lose their zone | Low | Fixed")
-    assert statuses(f"{TOLD}## Other findings\n\n{rows}") == "open open open fixed"
+    gaps = ["No tests for uploads", "Dates lose their zone", "Empty lists crash the chart"]
+    rows = table("ID | Issue | Priority", *(f"F{n} | {gap} | Low" for n, gap in enumerate(gaps, 2)))
+    assert found(f"{TOLD}## Other findings (not fixed)\n\n{rows}", "title") == [
+        (title,) for title in [*TITLES, *gaps]
+    ]
