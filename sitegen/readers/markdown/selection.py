@@ -275,6 +275,8 @@ def _is_told_twice(passage: Passage, twin: Passage) -> bool:
     """Rounds in one file reuse ids, and peers can be alike. A second telling has another shape."""
     if passage.shape == twin.shape:
         return False
+    if passage.shape == "row" and passage.head.stated_id and not passage.head.title:  # It is an index.
+        return name_of(passage) == name_of(twin)
     if likeness(passage, twin) < LOOSELY_ALIKE:
         return name_of(passage) == name_of(twin) != () and (_is_untitled(passage) or _is_untitled(twin))
     return name_of(passage) == name_of(twin) != () or likeness(passage, twin) > 0.8
