@@ -66,7 +66,7 @@ class Example:
 class LabelledFile:
     """A review's candidates, and which of them are findings."""
 
-    def __init__(self, sample: Sample, share: float = 1.0) -> None:
+    def __init__(self, sample: Sample, share: float) -> None:
         outline, vocabulary = parse_outline(mended(sample.text)), vocabulary_for(Settings())
         self.sample, self.passages = sample, worth_scoring(candidates_in(outline, vocabulary))
         self.measures = measures_of(self.passages, outline.lines, vocabulary)

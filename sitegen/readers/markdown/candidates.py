@@ -45,7 +45,7 @@ def worth_scoring(passages: list[Passage]) -> list[Passage]:
 
 
 def _is_a_detail(passage: Passage) -> bool:
-    """Of the labelled passages that are so, about one in 400 is a finding."""
+    """An unmarked subpoint, field, word of praise or passed row."""
     if passage.children or passage.is_marked or passage.context.rating or passage.shape == "heading":
         return False
     if passage.shape == "row":

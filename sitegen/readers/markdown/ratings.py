@@ -37,7 +37,7 @@ def rate(findings: list[Passage], others: list[Passage], text: str, vocabulary: 
     needs_one = any(not passage.rating or not passage.rating.stated.isalpha() for passage in findings)
     legend = _legend(text, vocabulary) if needs_one else {}
     letters = _scale_letters(findings)
-    _prefer_own_colours(findings, legend)
+    _prefer_own_colours(findings, legend, vocabulary)
     for passage in findings:
         stated = passage.rating
         if stated and stated.severity != "unknown":
@@ -90,17 +90,23 @@ def _by_sign(passage: Passage, legend: dict[str, Severity], vocabulary: Vocabula
     for above in up_to_title(passage):
         texts += [above.lead[:24], above.lead[-8:]]
     for sign in (sign for text in texts for sign in _SIGN.findall(text)):
-        if severity := vocabulary.signs.get(sign) or legend.get(sign.upper()) or COLOURS.get(sign):
-            return Rating(severity, sign)
+        if rating := _meaning_of(sign, legend, vocabulary):
+            return rating
     return None
 
 
-def _prefer_own_colours(findings: list[Passage], legend: dict[str, Severity]) -> None:
+def _meaning_of(sign: str, legend: dict[str, Severity], vocabulary: Vocabulary) -> Rating | None:
+    """By the settings, else by the file's legend, else by its colour."""
+    severity = vocabulary.signs.get(sign) or legend.get(sign.upper()) or COLOURS.get(sign)
+    return Rating(severity, sign) if severity else None
+
+
+def _prefer_own_colours(findings: list[Passage], legend: dict[str, Severity], vocabulary: Vocabulary) -> None:
     """Under "Critical issues", findings that are marked 🔴, 🟠 and 🟡 are not all critical."""
     for group in grouped(each for each in findings if each.context.rating and not each.head.rating):
         signs = {each: sign for each in group for sign in COLOURS if sign in each.lead[:8]}
         for passage, sign in signs.items() if len(set(signs.values())) > 1 else ():
-            passage.head.rating = Rating(legend.get(sign) or COLOURS[sign], sign)
+            passage.head.rating = _meaning_of(sign, legend, vocabulary)
 
 
 def _rate_from_tables(findings: list[Passage], others: list[Passage]) -> None:

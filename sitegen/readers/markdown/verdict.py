@@ -220,7 +220,8 @@ def _judgement_in(sentence: str, vocabulary: Vocabulary) -> tuple[Verdict, str] 
     words = words_of(sentence)
     if len(set(vocabulary.judgements.within(sentence))) > 1 or " | " in sentence:
         return None  # A legend, or a template's choices.
-    if demand := _DEMAND.search(sentence):
+    demand = _DEMAND.search(sentence)
+    if demand and not vocabulary.denials.within(sentence[: demand.start()]):
         return "request_changes", plain(demand[0])[:80]
     for verdict, start, end in vocabulary.judgements.spans(words):
         before = words[:start]

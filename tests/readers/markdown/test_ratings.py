@@ -3,6 +3,7 @@
 import pytest
 
 from tests.readers.markdown.reviews import found, one, review
+from tests.support import write
 from tests.support.artifacts import codes
 
 pytestmark = pytest.mark.usefixtures("repo")
@@ -70,6 +71,14 @@ def test_colours_that_differ_outrank_the_section(signs, severities):
     assert [
         severity for (severity,) in found(f"## Critical issues\n\n{text}", "severity")
     ] == severities.split()
+
+
+def test_the_settings_say_what_colours_that_differ_mean(repo):
+    write(repo, {"sitegen.toml": '[severity.markdown]\n"🔴" = "high"'})
+    text = "".join(
+        f"### {sign} {n}. Leak number {n} in the pool\n\n{BODY}" for n, sign in enumerate("🔴🟡", 1)
+    )
+    assert found(f"## Critical issues\n\n{text}", "severity") == [("high",), ("medium",)]
 
 
 def test_a_summary_table_rates_findings_that_it_rewords():

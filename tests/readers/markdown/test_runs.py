@@ -161,6 +161,7 @@ def test_the_reviewer_is_found(name, header, agent):
         ("## 总结\n\n第一阶段验收通过。", "approve"),
         ("## Summary\n\nThe design was approved by the board.", None),
         ("## Summary\n\nIf the leak is closed, it is safe to merge.", None),
+        ("## Summary\n\nThere is nothing to fix before merging.", None),
         ("## Summary\n\nThe previous round was approved.", None),
         ("## Summary\n\n- [ ] Ready to merge", None),
         ("## Summary\n\nUse approved, conditional pass or changes requested.", None),
