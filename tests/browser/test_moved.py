@@ -65,3 +65,11 @@ def test_the_page_of_an_issue_survives_a_move_of_its_first_review(repo, link, fo
     (repo / "docs/reviews/archive").mkdir()
     git(repo, "mv", "docs/reviews/login.md", "docs/reviews/archive")
     expect(follow(url).get_by_role("heading", level=1)).to_have_text(TITLE)
+
+
+def test_a_files_link_survives_its_becoming_a_document_and_a_review_again(repo, link, follow):
+    add(repo, {"login.md": f"---\nis_review: false\n---\n{review()}", "other.md": review()}, 6)
+    (document,) = load().documents
+    assert follow(link.partition("#")[0]).url.endswith(document.url)
+    add(repo, {"login.md": review()}, 7)
+    expect(follow(document.url).locator(".sg-finding")).to_contain_text(TITLE)

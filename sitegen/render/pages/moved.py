@@ -5,12 +5,13 @@ Git knows a review's former paths, and the triage file knows former ids. static/
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from sitegen.analysis.triage.file import read_entries
 from sitegen.collect.commits import Arrivals
-from sitegen.model import Run
+from sitegen.model import History, Run
 from sitegen.model.ids import FindingIds, path_run_id
-from sitegen.model.urls import finding_url, issue_url, run_url
+from sitegen.model.urls import document_url, finding_url, issue_url, run_url
 from sitegen.project import Project
 from sitegen.render.catalog import Catalog
 from sitegen.render.page import Data, Page
@@ -37,9 +38,11 @@ def pages(catalog: Catalog, project: Project) -> Iterator[Page | Data]:
     findings = {old: new for old, new in findings.items() if old not in catalog.findings}
     urls = {old: finding_url(catalog.findings[new][0].id, new) for old, new in findings.items()}
     yield Data("data/moved.js", script, urls)
+    signposts = {} if history.release else {page.url: page for page in _of_the_other_kind(history)}
     for run_id, run in runs.items():
-        if run_id not in catalog.run_rows:
-            yield _signpost(run_url(run_id), "review", run.title, run.url)
+        signposts[run_url(run_id)] = _signpost(run_url(run_id), "review", run.title, run.url)
+    taken = {run.url for run in history.runs} | {document.url for document in history.documents}
+    yield from (page for url, page in signposts.items() if url not in taken)
     # An issue's own page is named after its first finding.
     issues = {issue.id: issue for issue in history.issues if "#" not in issue.url}
     for run_id, run in runs.items():
@@ -56,6 +59,17 @@ def _moved_runs(catalog: Catalog, project: Project) -> Iterator[tuple[str, Run]]
             for source in sources:
                 if run := by_id.get(path_run_id(source, root.project_path(new))):
                     yield path_run_id(source, root.project_path(old)), run
+
+
+def _of_the_other_kind(history: History) -> Iterator[Page]:
+    """A setting, an agent or a later release may take a review for a document, or the reverse."""
+    for run in history.runs:
+        if run.source == "markdown":
+            url = document_url(PurePosixPath(run.root, run.path).as_posix())
+            yield _signpost(url, "document", run.title, run.url)
+    for document in history.documents:
+        run_id = path_run_id("markdown", PurePosixPath(document.root, document.path).as_posix())
+        yield _signpost(run_url(run_id), "review", document.title, document.url)
 
 
 def _former_ids(run_id: str, run: Run) -> Iterator[tuple[str, str]]:
