@@ -38,7 +38,8 @@ def pages(catalog: Catalog, project: Project) -> Iterator[Page | Data]:
     findings = {old: new for old, new in findings.items() if old not in catalog.findings}
     urls = {old: finding_url(catalog.findings[new][0].id, new) for old, new in findings.items()}
     yield Data("data/moved.js", script, urls)
-    signposts = {} if history.release else {page.url: page for page in _of_the_other_kind(history)}
+    is_an_extract = history.release or history.public
+    signposts = {} if is_an_extract else {page.url: page for page in _of_the_other_kind(history)}
     for run_id, run in runs.items():
         signposts[run_url(run_id)] = _signpost(run_url(run_id), "review", run.title, run.url)
     taken = {run.url for run in history.runs} | {document.url for document in history.documents}
