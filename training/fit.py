@@ -7,7 +7,7 @@ saw its repository. That gives one set of weights for each fold, and one more fr
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import lightgbm
 import numpy
@@ -19,7 +19,7 @@ from sitegen.readers.markdown.candidates import candidates_in, worth_scoring
 from sitegen.readers.markdown.damage import mended
 from sitegen.readers.markdown.features import measures_of, tokens_of
 from sitegen.readers.markdown.kind import WORDING
-from sitegen.readers.markdown.passage import Passage
+from sitegen.readers.markdown.passage import Passage, Shape
 from sitegen.readers.markdown.selection import second_look
 from sitegen.readers.markdown.weights import Linear, Tree, weights_from
 from sitegen.readers.prose import parse_outline
@@ -32,8 +32,9 @@ Model = TypeVar("Model")
 # A token must occur in this many repositories. So no weight is about one project, or quotes it.
 _FEWEST_REPOSITORIES = 5
 _SMALLEST_WEIGHT = 0.01
+_ANY_SHAPE = "any: "
 _OPTIONAL = 0.05
-_CLEAR = 3  # A made-up layout has few candidates, and no doubt about them.
+_CLEAR = 3  # A file that leaves no doubt must be read exactly.
 _FILES_IN_FULL = 6  # Beyond so many, the files of one repository repeat its habits and each counts less.
 _RARE = 3  # Most files are reviews of code, so each of the others counts more.
 _BOOSTING = {
@@ -75,11 +76,14 @@ class LabelledFile:
         self._optional = set(sample.label.get("optional_lines", ()))
         # A file with eighty findings shows one layout, not eighty.
         self._weight = min(1.0, (12 / max(1, len(lines))) ** 0.5) * _trust(sample) * share
-        self._weight *= _CLEAR if sample.repository == MADE_UP else 1
+        self._weight *= _CLEAR if sample.is_clear else 1
 
     def tokens(self) -> dict[Passage, set[str]]:
+        """Each mark counts once more without its shape, so that the shapes learn from one another."""
+        parts = {passage: tokens_of(passage, own) for passage, own in self.measures.items()}
         return {
-            passage: set().union(*tokens_of(passage, own).values()) for passage, own in self.measures.items()
+            passage: {_ANY_SHAPE + mark.partition(": ")[2] for mark in own["marks"]}.union(*own.values())
+            for passage, own in parts.items()
         }
 
     def examples(self, seen: dict[Passage, Any]) -> list[Example]:
@@ -105,7 +109,8 @@ def fit(samples: Sequence[Sample]) -> list[Stored]:
     shares = _shares(samples)
     reviews = (sample for sample in samples if sample.label["is_review"] and "findings" in sample.label)
     files = [LabelledFile(sample, shares[sample.repository]) for sample in reviews]
-    first = _by_fold([each for file in files for each in file.examples(file.tokens())], _linear(0.05))
+    examples = [each for file in files for each in file.examples(file.tokens())]
+    first = list(map(_by_shape, _by_fold(examples, _linear(0.05))))
     seen = {
         file: second_look(file.passages, file.measures, Linear(first[file.sample.fold])) for file in files
     }
@@ -116,6 +121,15 @@ def fit(samples: Sequence[Sample]) -> list[Stored]:
     ]
     fit_kinds(samples, stored)
     return stored
+
+
+def _by_shape(weights: dict[str, float]) -> dict[str, float]:
+    """What the shapes share is added to each, so that the reader looks a mark up once."""
+    kept = {token: weight for token, weight in weights.items() if not token.startswith(_ANY_SHAPE)}
+    for token in sorted(weights.keys() - kept.keys()):
+        for own in (f"{shape}: {token.removeprefix(_ANY_SHAPE)}" for shape in get_args(Shape)):
+            kept[own] = round(kept.get(own, 0) + weights[token], 2)
+    return kept
 
 
 def fit_kinds(samples: Sequence[Sample], stored: list[Stored]) -> None:

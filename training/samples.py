@@ -38,6 +38,11 @@ class Sample:
         name = self.text if self.repository == MADE_UP else self.repository.rpartition("/")[2].lower()
         return zlib.crc32(name.encode()) % FOLDS
 
+    @property
+    def is_clear(self) -> bool:
+        """True of our made-up layouts and of the corpus, whose names have no owner."""
+        return "/" not in self.repository
+
     def reading(self, weights: Weights) -> tuple[MarkdownFile, Intake]:
         file = Artifact(self.path, "", len(self.text))
         intake = Intake(Batch(markdown.read, Root("reviews", Path()), self.path, (file,)), Settings())

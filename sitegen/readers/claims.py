@@ -14,6 +14,7 @@ _POINTING = {"below": 1, "above": -1}
 _MAY_CLAIM = re.compile(r"[Aa]ll |ALL |below|above|全|所有|均|すべて|모두|전부|[Вв]се |[Tt]od[oa]s ")
 # Where a claim starts and ends: "Result: 3 findings, all fixed. Tests pass (12)".
 _BREAKS = re.compile(r"[.;:!](?=[\s*_]|$)|[。；：—–(（)）]| - ")
+_OF_THIS_FILE = re.compile(r" (?:in|from|of) this (?:review|audit|report|document)\b")
 _STATUS_LABELS = ("status", "resolution", "result")
 _LONGEST_TEXT = 600
 
@@ -27,7 +28,7 @@ class Claim(NamedTuple):
 def claims_in(markdown: str, vocabulary: Vocabulary) -> Iterator[Claim]:
     if not _MAY_CLAIM.search(markdown, 0, _LONGEST_TEXT):
         return
-    text = CODE_SPAN.sub("x", markdown[:_LONGEST_TEXT])
+    text = _OF_THIS_FILE.sub("", CODE_SPAN.sub("x", markdown[:_LONGEST_TEXT]))
     clauses = _BREAKS.split(text)
     for index, clause in enumerate(clauses):
         if not (_MAY_CLAIM.search(clause) and (claim := _claim_in(words_of(clause), vocabulary))):
@@ -45,6 +46,8 @@ def _claim_in(words: Words, vocabulary: Vocabulary) -> Claim | None:
     if {status for status, _, _ in statuses} != {"fixed"}:
         return None
     _, start, end = statuses[0]
+    if words[end : end + 1] == ("or",):  # "All were fixed or mitigated"
+        return None
     subject = vocabulary.linking.without(vocabulary.all.without(words[:start]))
     counts = [count for word in subject if (count := _number(word))]
     direction = sum(_POINTING.get(word, 0) for word in subject)

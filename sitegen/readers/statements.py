@@ -38,6 +38,8 @@ _BESIDE_AN_ID = re.compile(
 _FORMER = re.compile(r"\b(?:[Pp]reviously|[Ff]ormerly|[Nn]o longer)[ -](?:defer|open|pend|skip|postpon)\w*")
 # What makes the rest of its sentence a condition: "Block the merge until F1, F2 are fixed".
 _CONDITION = re.compile(r"\b(?:until|unless|once|provided)\b[^.;:—()\w]*(?:and[^.;:—()\w]*)?$", re.IGNORECASE)
+# A heading over steps to take: "For each resolved issue".
+_FOR_EACH = re.compile(r"\W{0,4}(?:for each|para cada)\b", re.IGNORECASE)
 _PRIORITY = re.compile(r"P-[0-4]")
 _SENTENCES = re.compile(r"(?<=[.;])(?<!e\.g\.)\s+(?=[A-Z*])|(?<=[。；])")
 # A number early in a later sentence, without which that names no finding: ". R1".
@@ -51,6 +53,7 @@ _DEEPEST_HEADING = 6
 class _Said(NamedTuple):
     says: Says | None = None
     is_plain: bool = False
+    is_a_sign: bool = False  # "Status: ✅" may only approve a section, so it closes nothing below it.
 
 
 _NOTHING = _Said()
@@ -68,6 +71,7 @@ class _Unit:
     said: _Said = _NOTHING
     parent: "_Unit | None" = None
     is_of_all: bool = False
+    is_a_goal: bool = False
 
 
 def read_statements(settings: Settings, text: str, kind: TextKind) -> list[Statement]:
@@ -79,7 +83,11 @@ def read_statements(settings: Settings, text: str, kind: TextKind) -> list[State
             above.pop()
         unit.parent = above[-1] if above else None
         unit.said = _said_by(unit, vocabulary, is_message)
-        unit.is_of_all = not is_message and _is_of_all(unit, vocabulary)
+        unit.is_a_goal = _is_a_goal(unit, vocabulary)
+        # A goal is met only where a box, a cell or a field says so.
+        if unit.is_a_goal and unit.said.says == "fixed" and not (unit.cells or unit.text.startswith("[")):
+            unit.said = _NOTHING
+        unit.is_of_all = not (is_message or unit.is_a_goal) and _is_of_all(unit, vocabulary)
         if unit.parent and (said := _status_field(unit, vocabulary)):
             # "**Status:** fixed" speaks for the nearest thing above it that is no field itself.
             unit.parent.said, unit.text = said, unit.text if unit.is_of_all else ""
@@ -133,6 +141,14 @@ def _parts(unit: _Unit) -> list[_Unit]:
     return [
         _Unit(unit.line, unit.depth, unit.text[start:end]) for start, end in pairwise(starts) if start < end
     ]
+
+
+def _is_a_goal(unit: _Unit, vocabulary: Vocabulary) -> bool:
+    """Whether it is, or lies under, a heading such as "Success criteria" or "Ready when:"."""
+    if not unit.parent:
+        return False
+    is_a_heading = unit.depth <= _DEEPEST_HEADING + 1 and not _is_of_one_finding(unit)
+    return unit.parent.is_a_goal or (is_a_heading and bool(vocabulary.goals.within(unit.text[:80])))
 
 
 def _status_field(unit: _Unit, vocabulary: Vocabulary) -> _Said | None:
@@ -236,7 +252,7 @@ def _status(text: str, vocabulary: Vocabulary, *, is_a_value: bool) -> _Said:
         if status is None and text.lstrip("* ").startswith((*_TICKS, *_CROSSES)):
             is_done = text.lstrip("* ").startswith(_TICKS) and not vocabulary.is_qualified(text)
             # "✅" says done, while "✅ Left for phase 4" says only that someone agrees.
-            return _Said("fixed" if is_done else "open", len(words) < 2) if len(words) < 4 else _Said()
+            return _Said("fixed" if is_done else "open", len(words) < 2, True) if len(words) < 4 else _Said()
     if status not in ("fixed", "open", "rejected"):
         return _Said()
     first = text.lstrip("*_✅✔️ ").partition(" ")[0]
@@ -253,7 +269,7 @@ def _status(text: str, vocabulary: Vocabulary, *, is_a_value: bool) -> _Said:
 
 def _of_heading(text: str, vocabulary: Vocabulary) -> _Said:
     """Of a short heading over a list: "Issues addressed", "P1 resolved (11/13)", "Still open"."""
-    if len(words_of(text := _FORMER.sub("", text))) > 12:
+    if len(words_of(text := _FORMER.sub("", text))) > 12 or _FOR_EACH.match(text):
         return _Said()
     statuses = set(vocabulary.statuses.within(text))
     if "open" in statuses or vocabulary.not_done.within(text) or vocabulary.maybe_not_done.within(text):
@@ -277,7 +293,7 @@ def _statement(unit: _Unit, kind: TextKind) -> Statement | None:
         says = above.said.says
         if says and is_near and (not said.says or (said.says == says and not said.is_plain)):
             # A title's "All fixed", or a finding's status, is no plain word on each thing below it.
-            is_a_group = above.parent is not None and not _is_of_one_finding(above)
+            is_a_group = above.parent is not None and not (_is_of_one_finding(above) or above.said.is_a_sign)
             said = _Said(says, above.said.is_plain and is_a_group and unit.parent is above)
         headings.append(above.text[:200])
         above = above.parent
@@ -288,5 +304,5 @@ def _statement(unit: _Unit, kind: TextKind) -> Statement | None:
         return None
     number = _NUMBER.match(unit.cells[0] if unit.cells else unit.text)
     return Statement(
-        unit.line, plain(unit.text), *said, ids, number[1] if number else None, "\n".join(headings)
+        unit.line, plain(unit.text), said.says, said.is_plain, ids, number and number[1], "\n".join(headings)
     )

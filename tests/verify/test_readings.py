@@ -120,3 +120,10 @@ def test_the_agent_rechecks_what_it_has_just_read(repo):
     assert done.exit_code == 0
     assert [name.split("-")[0] for name in asked(repo)] == ["read", "recheck"]
     assert "[2/2] unknown" in done.stderr
+
+
+def test_a_sentence_inside_a_finding_that_an_agent_takes_for_one_has_a_title(repo):
+    write(repo, {FILE: LISTED.replace("Rename it.\n", "Rename it.\n\nThe total is rounded twice (High).\n")})
+    assert record(reading({"line": 15, "severity": "high", "status": "open"})).exit_code == 0
+    assert read_titles() == [("The total is rounded twice", "high")]
+    assert load().runs[0].findings[0].stated_severity == "High"

@@ -261,7 +261,8 @@ class MarkdownFile:
                 section.title, self._vocabulary
             ):
                 prose = [block.text for block in section.blocks[:2] if block.kind == "paragraph"]
-                prose = [text for text in prose if len(text) < _LONGEST_SUMMARY and text[-1:] not in ":："]
+                short = (text for text in prose if len(text) < _LONGEST_SUMMARY)
+                prose = [text for text in short if not text.rstrip("*").endswith((":", "："))]
                 if prose and not self._facts.is_in_finding(section.line):
                     return "\n\n".join(prose)
         return self._front.get("description", "")

@@ -6,21 +6,23 @@ from dataclasses import replace
 from itertools import takewhile
 
 from sitegen.readers.markdown.headline import Headline, read_headline
-from sitegen.readers.markdown.marks import ID, NO_ID
-from sitegen.readers.markdown.passage import Columns, Passage, led_passage, section_passage, stated_status
+from sitegen.readers.markdown.passage import Passage, led_passage, section_passage
 from sitegen.readers.markdown.sections import Context, enter, group_rating, is_only_a_name
-from sitegen.readers.prose import Block, Field, Outline, Section, first_sentence, plain
+from sitegen.readers.markdown.tables import rows_of
+from sitegen.readers.prose import Block, Outline, Section
 from sitegen.readers.prose.blocks import split_label
 from sitegen.readers.words.layout import Label
-from sitegen.readers.words.vocabulary import Rating, Vocabulary, words_of
+from sitegen.readers.words.vocabulary import Vocabulary
 
 # How strongly a paragraph is set off. It holds what follows, up to the next that is as strong.
 FIELD, PLAIN, BOLD, COUNTED, CAPTION = range(5)
 
 # A paragraph that introduces what follows: "**Strengths**", "Minor issues:".
-_CAPTION = re.compile(r"\W{0,4}\*\*[^*\n]{1,80}\*\*[^\w\n]{0,4}(?:\([^()\n]{1,40}\):?)?|[^\n.。]{1,50}[:：]")
+_CAPTION = re.compile(r"\W{0,4}\*\*[^*\n]{1,80}\*\*[^\w\n]{0,4}(?:\([^()\n]{1,80}\):?)?|[^\n.。]{1,50}[:：]")
 # A line that may open a finding in the midst of a paragraph: "**F2** …", "[P1] …", "3. …", "🔴 …", "H2: …".
 _OPENER = re.compile(r"\*\*|[\[【•☀-➿🔴-🟣]|\(?\d{1,3}[.)、] ?\D|[A-Z][A-Z\d-]{0,12}\d[.:： ]")
+# How prose starts, as no id or label does: "The pool", "`close` is".
+_SENTENCE = re.compile(r"(?:[A-Z][a-z]{0,20}|`[^`]{1,80}`),? [a-z`]")
 # The line that stays in view of a folded part: "<summary>F1: title</summary>".
 _SUMMARY = re.compile(r"<summary>(.{1,400}?)</summary>", re.DOTALL)
 _MAY_OPEN_A_FINDING = (None, "title", "severity", "id")  # Any other label opens a field.
@@ -102,7 +104,11 @@ class _Walk:
 
     def _blocks(self, written: list[Block], outer: Context, parent: Passage | None, depth: int) -> None:
         blocks = list(self._flattened(written))
-        heads = {block: self._headline(block.text) for block in blocks if block.kind == "paragraph"}
+        heads = {
+            block: Headline() if self._is_only_a_part(block.text, parent) else self._headline(block.text)
+            for block in blocks
+            if block.kind == "paragraph"
+        }
         ranks = self._ranks(blocks, heads)
         context = outer
         opened: list[Passage] = []
@@ -111,7 +117,7 @@ class _Walk:
                 opened.pop()
             above = opened[-1] if opened else parent
             if block.kind == "table":
-                for row in _rows_of(block, context, self._vocabulary):
+                for row in rows_of(block, context, self._vocabulary):
                     self._add(row, above, block.line)
             elif block.kind == "list":
                 for item in block.children:
@@ -119,7 +125,7 @@ class _Walk:
                         self._item(item, context, above, block.line, depth)
             elif block.kind == "paragraph":
                 rank, head = ranks[block], heads[block]
-                if rank == CAPTION or (rank == BOLD and block.text.rstrip("*").endswith((":", "："))):
+                if rank == CAPTION or (rank == BOLD and _ends_in_a_colon(block)):
                     context = outer
                 held = blocks[index : self._end(blocks, index, ranks, head)]
                 is_marked = head.is_marked
@@ -148,6 +154,15 @@ class _Walk:
     def _is_only_a_field(self, lead: str, parent: Passage | None) -> bool:
         """Under a marked finding, "**Fix:** …" and all below it are part of that finding."""
         return _is_a_marked_finding(parent) and self._label(lead) not in _MAY_OPEN_A_FINDING
+
+    def _is_only_a_part(self, text: str, parent: Passage | None) -> bool:
+        """A marked finding's field or plain sentence is never scored, so it needs no headline."""
+        if not _is_a_marked_finding(parent):
+            return False
+        is_prose = (
+            _SENTENCE.match(text) and text[-1] in ".。" and not self._vocabulary.severities.leading(text)
+        )
+        return bool(is_prose) or self._is_only_a_field(text, parent)
 
     def _flattened(self, blocks: list[Block]) -> Iterator[Block]:
         """Quotes are opened, and a paragraph is cut where one of its lines starts a finding of its own."""
@@ -204,6 +219,10 @@ class _Walk:
             block = blocks[index]
             if block.kind == "rule" or ranks.get(block, -1) >= rank:
                 return index
+            # Below the list of "**Strengths:**", "**Could be better:**" is the next caption.
+            is_next = rank == CAPTION and not head.rating and index > start + 1 and ranks.get(block) == BOLD
+            if is_next and _ends_in_a_colon(block):
+                return index
             is_a_finding = rank == COUNTED and head.stated_id
             if is_a_finding and block.kind == "list" and self._headline(block.children[0].lead).stated_id:
                 return index
@@ -221,159 +240,9 @@ class _Walk:
         return labels.get(field[0]) if field else None
 
 
+def _ends_in_a_colon(paragraph: Block) -> bool:
+    return paragraph.text.rstrip("*").endswith((":", "："))
+
+
 def _is_counted(head: Headline) -> bool:
     return head.is_surely_rated or bool(head.stated_id and not head.mention) or head.number is not None
-
-
-# Findings as the rows of a table, whatever the order and language of its columns.
-
-# What parts a column's heading: "File / line", "Issue and impact".
-_HEAD_PARTS = re.compile(r"[/(（&+,与與]| (?:and|и|y) ")
-# A cell that only counts: "3", "**0**", "2 (MEDIUM)", "4/5".
-_COUNT = re.compile(r"\W{0,4}\d{1,5}(?:\W{0,4}$| ?[(（/%])")
-# A cell that only names its row: "3", "#3", "SEC-1", "B".
-_SHORT_ID = re.compile(rf"#?(?!{NO_ID})([\w.–-]{{0,20}}\d[a-z]?|[A-Z])\.?")
-# A cell that opens with an id: "**F1** unbounded size".
-_LEADING_ID = re.compile(rf"\W{{0,3}}(?:{ID})")
-_SHORTEST_PROSE = 20
-_BLANKS = ("", "none", "n a", "na", "无", "なし", "нет")
-
-
-def _rows_of(table: Block, context: Context, vocabulary: Vocabulary) -> Iterator[Passage]:
-    """A passage for each row that could be a finding, or a note on one."""
-    head, *rows = table.children
-    labels = [_label(cell, vocabulary) for cell in head.cells]
-    columns = [[row.cells[index] for row in rows] for index in range(len(labels))]
-    severity = _severity_column(labels, columns, vocabulary)
-    if rows and labels[0] in (None, "title") and _mostly([bool(_id_in(cell)) for cell in columns[0]]):
-        labels[0] = labels[0] if severity == 0 else "id"
-    title = _title_column(labels, columns, severity)
-    if title is not None and labels[title] is None:
-        title = _named_column(head.cells, labels, columns, vocabulary) or title
-    if "id" not in labels and title is not None and labels[title] in (None, "remark") and severity != 0:
-        # "F1 unbounded size" holds the id and the title.
-        title = 0 if _mostly([bool(_LEADING_ID.match(cell)) for cell in columns[0]]) else title
-    if (title is None and "id" not in labels) or (severity == 0 and "count" in labels):
-        return  # A table of counts.
-    if len(labels) == 2 and _mostly([cell in vocabulary.labels for cell in columns[0]]):
-        return  # The fields of one thing, not a list.
-    shared = Columns(head.cells, labels, title, severity)
-    for row in (row for row in rows if any(row.cells)):
-        lead = "" if title is None else row.cells[title]
-        passage = Passage("row", row.line, row.line, lead, read_headline(lead, vocabulary), context, lead)
-        passage.columns, passage.is_marked = shared, passage.head.is_marked
-        for index, cell in enumerate(row.cells):
-            if index == severity:
-                _rate(passage, cell, vocabulary)
-            elif labels[index] == "id":
-                _identify(passage.head, cell, vocabulary)
-            elif index != title and cell.strip(" -—–"):
-                label = "remark" if labels[index] == "severity" else labels[index]
-                if label == "resolution":
-                    label = vocabulary.field_label(head.cells[index], cell) or label
-                passage.fields.append(
-                    (label, Field("", plain(head.cells[index]), cell, row.line, row.line, cell))
-                )
-        passage.head.status = stated_status(passage, vocabulary)
-        if not (passage.rating or passage.head.status) and _asks_for_nothing(passage, vocabulary):
-            passage.head.status = "passed"
-        yield passage
-
-
-def _asks_for_nothing(row: Passage, vocabulary: Vocabulary) -> bool:
-    """A scorecard lists what is fine too, and recommends "No change needed"."""
-    advice = [item.value for item in row.labelled("fix")]
-    return bool(advice) and all(first_sentence(text) in vocabulary.no_advice for text in advice)
-
-
-def is_a_count(text: str) -> bool:
-    return _COUNT.match(text) is not None
-
-
-def _label(cell: str, vocabulary: Vocabulary) -> Label | None:
-    if cell.strip("* ") in ("#", "№"):
-        return "id"
-    return vocabulary.labels.get(cell) or vocabulary.labels.get(_HEAD_PARTS.split(cell[:200])[0])
-
-
-def _mostly(answers: list[bool]) -> bool:
-    return 2 * sum(answers) > len(answers)
-
-
-def _id_in(cell: str) -> str | None:
-    match = _SHORT_ID.fullmatch(plain(cell[:200]).strip("`[] "))
-    return match[1] if match else None
-
-
-def _severity_column(
-    labels: list[Label | None], columns: list[list[str]], vocabulary: Vocabulary
-) -> int | None:
-    """The column that says it holds severities, else one that could and does."""
-    named = [index for index, label in enumerate(labels) if label == "severity"]
-    possible = [index for index, label in enumerate(labels) if label in ("rating", "category")]
-    for index in named:
-        if _mostly([bool(vocabulary.stated_rating(cell)) for cell in columns[index]]):
-            return index
-    for index in possible:
-        if _mostly([bool(vocabulary.rating(cell)) for cell in columns[index]]):
-            return index
-    # Under a heading that we do not know, "High" may rate the effort, but "Major" and "P1" rate nothing else.
-    for index in (index for index, label in enumerate(labels) if label is None and not named):
-        ratings = [vocabulary.rating(cell) for cell in columns[index]]
-        is_telling = any(rating and rating.stated not in vocabulary.degrees for rating in ratings)
-        if is_telling and _mostly(list(map(bool, ratings))):
-            return index
-    return named[0] if named else None
-
-
-def _title_column(labels: list[Label | None], columns: list[list[str]], severity: int | None) -> int | None:
-    """The column that says what is wrong: by its heading, else the wordiest."""
-    prose = [
-        index
-        for index, cells in enumerate(columns)
-        if index != severity and not _mostly([bool(_COUNT.match(cell)) for cell in cells])
-    ]
-    if any(label in ("count", "title") and index not in prose for index, label in enumerate(labels)):
-        return None  # A table of counts.
-    for wanted in (["title"], ["description"], ["rating"], [None, "remark", "code"], ["fix"]):
-        if fitting := [index for index in prose if labels[index] in wanted]:
-            return fitting[0] if wanted[0] else max(fitting, key=lambda index: sum(map(len, columns[index])))
-    return None
-
-
-def _named_column(
-    headings: list[str], labels: list[Label | None], columns: list[list[str]], vocabulary: Vocabulary
-) -> int | None:
-    """A column of prose under a heading such as "Deferred issue"."""
-    named = (index for index, text in enumerate(headings) if vocabulary.nouns.trailing(words_of(text)))
-    prose = (index for index in named if _mostly([len(cell) > _SHORTEST_PROSE for cell in columns[index]]))
-    return next((index for index in prose if labels[index] is None), None)
-
-
-def _rate(passage: Passage, cell: str, vocabulary: Vocabulary) -> None:
-    # A cell may hold a topic too: "Refunds / MAJOR".
-    if rating := vocabulary.stated_rating(cell) or vocabulary.stated_rating(cell.partition(" / ")[2]):
-        passage.head.rating = rating
-        if "fixed" in vocabulary.statuses.within(cell) and not vocabulary.is_qualified(cell):
-            passage.head.status = "fixed"
-    elif vocabulary.status_in(cell) == "fixed":  # It was written over the severity.
-        passage.head.status = "fixed"
-    elif not _rates_nothing(cell, vocabulary):
-        passage.head.rating = Rating("unknown", plain(cell)[:40])
-
-
-def _rates_nothing(cell: str, vocabulary: Vocabulary) -> bool:
-    if vocabulary.statuses.leading(cell) == "passed" or "✅" in cell or vocabulary.says_nothing_found(cell):
-        return True
-    return " ".join(words_of(cell)) in _BLANKS and (cell.strip("—–* ").isascii() or bool(words_of(cell)))
-
-
-def _identify(head: Headline, cell: str, vocabulary: Vocabulary) -> None:
-    read = read_headline(cell, vocabulary, whole=True)
-    written = _id_in(cell)
-    if read.stated_id or (written and not read.rating and not written.replace(".", "").isdigit()):
-        head.stated_id = read.stated_id or written
-    elif not read.rating:
-        head.number = written
-    head.rating, head.status = head.rating or read.rating, head.status or read.status
-    head.title = head.title or (read.title if read.stated_id or read.rating else "")

@@ -7,11 +7,11 @@ from functools import partial
 
 from sitegen.model import Finding
 from sitegen.model.scales import GRAVE_SEVERITIES, SEVERITIES, Severity
-from sitegen.readers.markdown.candidates import is_a_count
 from sitegen.readers.markdown.facts import Facts
 from sitegen.readers.markdown.passage import Passage, up_to_title
 from sitegen.readers.markdown.sections import Context, enter, is_only_a_name
-from sitegen.readers.markdown.selection import Selection, outside
+from sitegen.readers.markdown.selection import HOPELESS, Selection, outside
+from sitegen.readers.markdown.tables import is_a_count
 from sitegen.readers.prose import Block, Outline, Section, plain
 from sitegen.readers.prose.inline import CODE_SPAN
 from sitegen.readers.severity import COMMON_WORDS
@@ -31,7 +31,7 @@ _OF_NO_GRADE = (("level",), ("path",))  # "High-level", "critical path".
 def sureness(passages: list[Passage], findings: list[Passage]) -> float:
     """The findings that we expect to be right, as a share of those and of the expected errors."""
     right = sum(passage.score for passage in findings)
-    missed = sum(passage.score for passage in outside(passages, findings) if passage.score > _SUSPICIOUS)
+    missed = sum(passage.score for passage in outside(passages, findings) if passage.score > HOPELESS)
     return (right + 1) / (len(findings) + missed + 1)
 
 
@@ -229,7 +229,7 @@ def _in_table(table: Block, vocabulary: Vocabulary) -> Iterator[Totals]:
             line
             for line in others
             if all(_NUMBER.match(line[index]) or not line[index].strip("-—– ") for index in rated)
-            and vocabulary.labels.get(line[0]) != "id"
+            and vocabulary.labels.get(line[0]) not in ("id", "lines", "location")
         ]
         for line in [line for line in numeric if vocabulary.labels.get(line[0]) == "count"][-1:] or numeric:
             numbers = [(names[index], _NUMBER.match(line[index])) for index in rated]

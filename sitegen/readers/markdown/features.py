@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
-from itertools import chain, repeat
+from itertools import repeat
 
 from sitegen.model.scales import SEVERITY_RANK
 from sitegen.readers.markdown import marks
-from sitegen.readers.markdown.candidates import is_a_count
 from sitegen.readers.markdown.passage import Passage, key_of, up_to_title
 from sitegen.readers.markdown.repeats import Twins, are_apart, grouped, terms_of, terms_of_body
 from sitegen.readers.markdown.sections import role_of
+from sitegen.readers.markdown.tables import is_a_count
 from sitegen.readers.words.vocabulary import Vocabulary, words_of
 
 Measures = dict[str, float]
@@ -34,7 +34,9 @@ _SHARED = (
     "approvals", "sign tick", "status fixed", "status passed", "is field", "is name", "length", "advice",
 )  # fmt: skip
 _OF_PARENT = ("id", "rated", "number", "is name", "is field", "level", "title words", "field fix",
-              "field severity", "field location", "shape heading", "shape item", "ends in colon")  # fmt: skip
+              "field severity", "field location", "shape heading", "shape item", "ends in colon",
+              "sign tick", "sign warning", "sign cross", "sign alarm", "complaints", "approvals",
+              "says nothing")  # fmt: skip
 _LIKELY = 0.4
 
 
@@ -80,12 +82,11 @@ def tokens_of(passage: Passage, measures: Measures) -> dict[str, Collection[str]
         own.update(f"heading {term}" for term in title)
         below.update(f"text {term}" for term in terms_in(passage.text)[:20])
     above = _words_above(passage.parent, tuple(passage.columns.headings[:10]) if passage.columns else ())
-    bands = [int(value * 3).bit_length() if value else None for value in measures.values()]
     return {
         "own words": own,
         "words below": below,
         "words above": above,
-        "marks": [*chain.from_iterable(map(_marks, repeat(passage.shape), measures, bands))],
+        "marks": [*map(_mark, repeat(passage.shape), measures, map(_band, measures.values()))],
     }
 
 
@@ -221,9 +222,14 @@ def terms_in(text: str) -> tuple[str, ...]:
     )
 
 
+@lru_cache(maxsize=4096)
+def _band(value: float) -> int | None:
+    return int(value * 3).bit_length() if value else None
+
+
 @cache
-def _marks(shape: str, measure: str, band: int | None) -> tuple[str, ...]:
-    return () if band is None else (f"{measure} ~{band}", f"{shape}: {measure} ~{band}")
+def _mark(shape: str, measure: str, band: int | None) -> str:
+    return f"{shape}: {measure} ~{band}"
 
 
 def _style(passage: Passage) -> object:

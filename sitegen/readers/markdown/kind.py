@@ -46,9 +46,9 @@ _NAME_PARTS = re.compile(r"[-_. ]")
 _WORD = re.compile(r"\w+")
 # The tokens that are a file's own wording, and not its shape or what it is called.
 WORDING = ("opening ", "topic ", "finding ")
-_TEXT_SEEN = 12_000
+_TEXT_SEEN = 8_000
 # Chosen by cross-validation.
-_THRESHOLDS = {"review": 0.5, "recheck": 0.7, "fix_log": 0.4, "proposal": 0.36}
+_THRESHOLDS = {"review": 0.42, "recheck": 0.7, "fix_log": 0.4, "proposal": 0.36}
 
 
 @dataclass(frozen=True, slots=True)

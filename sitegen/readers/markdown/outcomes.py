@@ -11,7 +11,7 @@ from sitegen.model.statement import Statement, ids_in, spelled
 from sitegen.project.settings import Settings
 from sitegen.readers.claims import Claim, claims_in
 from sitegen.readers.markdown.marks import ID
-from sitegen.readers.markdown.passage import Passage, key_of, upwards
+from sitegen.readers.markdown.passage import Passage, key_of, up_to_title, upwards
 from sitegen.readers.markdown.repeats import ALIKE, grouped, likeness, name_of, terms_of, terms_of_body
 from sitegen.readers.prose import Outline, plain
 from sitegen.readers.statements import read_statements
@@ -52,6 +52,8 @@ def apply_notes(
             continue
         ids = _ids_in(passage)
         status = _note_status(passage, is_chosen, vocabulary) if ids or looks_back else None
+        if status == "fixed" and not is_chosen and _is_a_goal(passage, vocabulary):
+            continue
         subjects = [subject for stated_id in ids if (subject := ledger.named(stated_id))]
         if subjects and status and _is_a_note_on(passage, subjects[0], is_chosen):
             notes.add(passage)
@@ -103,6 +105,12 @@ def _may_be_a_note(passage: Passage) -> bool:
     return passage.shape in ("item", "row") or bool(
         passage.head.stated_id or passage.head.number or passage.is_marked
     )
+
+
+def _is_a_goal(note: Passage, vocabulary: Vocabulary) -> bool:
+    """Under "Done when", only a box or a cell tells that a goal was met."""
+    is_met = note.columns or note.lead.startswith("[")
+    return not is_met and any(vocabulary.goals.within(above.lead[:80]) for above in up_to_title(note.parent))
 
 
 def _is_carried_over(passage: Passage, status: Status | None, is_chosen: bool) -> bool:
@@ -170,7 +178,9 @@ def _note_status(passage: Passage, is_chosen: bool, vocabulary: Vocabulary) -> S
         if status and status != "passed" and is_plain:
             statement = clause if index < len(cells) else ", ".join(clauses[index - len(cells) :])
             return "open" if status == "fixed" and vocabulary.is_qualified(statement) else status
-    return "fixed" if passage.head.ticked else passage.context.status
+    # "✅ Confirmed" agrees with the finding.
+    is_ticked_off = passage.head.ticked and vocabulary.status_in(passage.head.title) != "open"
+    return "fixed" if is_ticked_off else passage.context.status
 
 
 def _ids_in(note: Passage) -> list[str]:
@@ -249,6 +259,9 @@ def apply_claims(findings: list[Passage], outline: Outline, vocabulary: Vocabula
     A bare "All fixed" is as often about an earlier round or the tests, so it stays a sign.
     """
     for section in outline.top.walk() if findings else ():
+        headings = (each.title for each in (section, section.parent) if each and each.level > 1)
+        if any(map(vocabulary.goals.within, headings)):
+            continue
         prose = (block for outer in section.blocks for block in outer.walk() if block.kind == "paragraph")
         texts = [(block.line, text) for block in prose for text in _NEXT_FIELD.split(block.text)]
         for line, text in [(section.line, section.title), *texts]:

@@ -12,9 +12,9 @@ from sitegen.readers.markdown.sections import Context
 from sitegen.readers.prose import Block, Field, Outline, Section, fields_in
 from sitegen.readers.words.layout import Label
 from sitegen.readers.words.scales import Status
-from sitegen.readers.words.vocabulary import Rating, Vocabulary, words_of
+from sitegen.readers.words.vocabulary import Rating, Vocabulary, Words, words_of
 
-_Shape = Literal["heading", "paragraph", "item", "row"]
+Shape = Literal["heading", "paragraph", "item", "row"]
 
 # The parts of an id: "H" and "01" in "H-01".
 _ID_PARTS = re.compile(r"\d+|[^\W\d_]+")
@@ -32,7 +32,7 @@ class Columns:
 
 @dataclass(slots=True, eq=False)
 class Passage:
-    shape: _Shape
+    shape: Shape
     line: int
     end: int
     lead: str  # The Markdown that opens it.
@@ -135,7 +135,7 @@ def _take_bold_marks(passage: Passage, marks: str, vocabulary: Vocabulary) -> No
 
 
 def led_passage(
-    shape: _Shape,
+    shape: Shape,
     blocks: list[Block],
     head: Headline,
     context: Context,
@@ -204,9 +204,10 @@ _STATUS_END = re.compile(r"\.(?!\w)|[:(（。：—–\n]|\*\*| --? ")
 _SET_OFF = re.compile(
     r"(?:^|(?<=[.:—→>] ))\*\*([^*\n]{2,60})\*\*(?! [a-z])|^#{2,6} (.{2,60})$|\(([A-Z]{4,10})\)$", re.MULTILINE
 )
-# A fix in the past tense: "Added a lock".
+# A fix in the past tense or as a commit: "Added a lock", "3f2a1c9 — it locks".
 _WORK_DONE = re.compile(
     r"(?:Added|Changed|Replaced|Removed|Updated|Moved|Switched|Wrapped|Renamed|Rewrote|Extracted|Created)\b"
+    r"|`?(?=[a-f]*\d)[0-9a-f]{7,12}`?(?: ?[—–]|\.?$)"
 )
 # One of several ways to mend it: "Option B".
 _OPTION = re.compile(r"\bOption [A-C1-3]\b")
@@ -254,30 +255,32 @@ def reported_fix(passage: Passage, vocabulary: Vocabulary) -> Status | None:
     statements = (prose[match.end() : match.end() + 200] for match in _STATEMENT.finditer(prose))
     reports = [text for text in statements if _reports_a_fix(text, vocabulary)]
     marks = (mark[mark.lastindex or 0] for mark in _SET_OFF.finditer(prose))
-    reports = reports or [text for text in marks if _is_a_mark_of_a_fix(text, vocabulary)]
+    reports = reports or [text for text in marks if _reports_a_fix(text, vocabulary, is_set_off=True)]
     if reports:
         return "open" if vocabulary.is_qualified(reports[-1]) else "fixed"
     return "fixed" if passage.lead.startswith(("[x]", "[X]")) else _closing_remark(passage, vocabulary)
 
 
-def _reports_a_fix(text: str, vocabulary: Vocabulary) -> bool:
-    """True of "Fixed: it closes now", "Fixed by a lock" and "已修复连接池", but not of "Fixed delays"."""
+def _reports_a_fix(text: str, vocabulary: Vocabulary, *, is_set_off: bool = False) -> bool:
+    """True of "Fixed: it closes now", "Fixed by a lock" and "已修复连接池", but not of "Fixed delays".
+
+    In bold or as a heading it may also say when: "Fixed in review".
+    """
     opening = _STATUS_END.split(text.lstrip("*_✅✔️ "), maxsplit=1)[0]
     words = words_of(opening)
     status, end = vocabulary.statuses.at(words)
-    if status != "fixed" or opening[:1].islower() or opening in vocabulary.ordinary_statuses:
-        return False
-    says_how = words[end : end + 1] in (("by",), ("via",)) and not vocabulary.ordinary_statuses.at(words)[0]
-    return end == len(words) or opening.startswith("已") or words[end].isdigit() or says_how
-
-
-def _is_a_mark_of_a_fix(text: str, vocabulary: Vocabulary) -> bool:
-    """True of "Fixed in review" and "Done — 3 May", but not of "Fixed delays"."""
-    words = words_of(_STATUS_END.split(text, maxsplit=1)[0])
-    status, end = vocabulary.statuses.at(words)
     if status != "fixed" or vocabulary.ordinary_statuses.at(words)[0]:
         return False
-    return end == len(words) or words[end].isdigit() or bool(vocabulary.prepositions.at(words, end)[0])
+    if opening[:1].islower() and not is_set_off:
+        return False
+    says_how = words[end : end + 1] in (("by",), ("via",))
+    says_when = is_set_off and vocabulary.prepositions.at(words, end)[0] is not None
+    return end == len(words) or opening.startswith("已") or _is_a_date(words[end:]) or says_how or says_when
+
+
+def _is_a_date(words: Words) -> bool:
+    """True after the "Fixed" of "Fixed 2026-03-31" and "Fixed 3/31", but not of "Fixed 30-second delay"."""
+    return all(map(str.isdigit, words[:2]))
 
 
 def _closing_remark(passage: Passage, vocabulary: Vocabulary) -> Status | None:

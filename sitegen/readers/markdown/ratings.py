@@ -22,9 +22,14 @@ _EXPLAINED = re.compile(
     rf"(?P<sign>{_COLOUR}|{_CODE})(?=[\ufe0f *`_|=:：—–(（\[/-]{{0,8}}(?P<after>\w[\w -]{{0,24}}))"
 )
 _EXPLAINING = re.compile(rf"(?<!\w)(?P<before>[^\W\d]{{1,12}})\** ?[(（/](?P<sign>{_CODE})")
+_YELLOW_HEADING = re.compile(r"^#.{0,200}🟡", re.MULTILINE)
+# These signs call for attention at any severity, so "### ⚠️ Critical: title" is no legend.
+_ALERT_IN_A_HEADING = re.compile(r"^#+ [⚠❌❗].*: .*", re.MULTILINE)
 _REMARK, _PRIORITY = re.compile(r"\([^()`]{3,150}\)"), re.compile(r"(?<=[a-z] )P[0-3](?![\w.-])")
+# In a heading such as "Tests: 4/10 🔴", the colour grades the topic and not each finding.
+_SCORE = re.compile(r"\d ?/ ?10\b")
 _GRADE_END = re.compile(r"[.,;(—–]| - ")
-_GRADES = ("minor", "major", "nice", "nit", "高", "中", "低")
+_GRADES = ("minor", "major", "nice", "nit", "menor", "menore")
 # How well a row must fit a finding, and how much better than it fits the next.
 _FITS, _LEAD = 0.4, 0.4
 _MOST_USERS = 20
@@ -53,7 +58,7 @@ def rate(findings: list[Passage], others: list[Passage], text: str, vocabulary: 
                 or _by_impact(passage, vocabulary)
                 or stated
             )
-    _rate_from_tables(findings, others)
+    _rate_from_summaries(findings, others)
     for passage in findings:
         passage.head.rating = passage.rating or _in_a_heading_above(passage, vocabulary)
     _rank_grades(findings, vocabulary)
@@ -62,7 +67,10 @@ def rate(findings: list[Passage], others: list[Passage], text: str, vocabulary: 
 def _legend(text: str, vocabulary: Vocabulary) -> dict[str, Severity]:
     """What each sign stands for: the severity that nearly always stands beside it, in a legend or in use."""
     votes: dict[str, Counter[Severity]] = defaultdict(Counter)
+    # Alone, green marks what is fine. Beside yellow headings it is the last of a traffic light's grades.
+    green: dict[str, Severity] = {"🟢": "low"} if _YELLOW_HEADING.search(text) else {}
     text = "\n".join(line for line in text.split("\n") if _MAY_HOLD_A_SIGN.search(line))
+    text = _ALERT_IN_A_HEADING.sub("", text)
     pairs = [(match["sign"], match["after"]) for match in _EXPLAINED.finditer(text)]
     pairs += [(match["sign"], match["before"]) for match in _EXPLAINING.finditer(text)]
     for sign, phrase in pairs:
@@ -70,14 +78,15 @@ def _legend(text: str, vocabulary: Vocabulary) -> dict[str, Severity]:
         severity, end = vocabulary.severities.at(words)
         after = words[end : end + 1]
         is_among = words[:1] == ("中",) and after not in ((), ("危",), ("级",), ("优",), ("风",))  # "P3 中的"
-        if not severity or vocabulary.beyond_fillers(after) or is_among:
+        opens_a_sentence = vocabulary.beyond_fillers(after) and not vocabulary.fillers.at(words, end)[0]
+        if not severity or opens_a_sentence or is_among:
             continue
         # "P1 — must fix" says how soon, and "P1 / P2" names two. Neither says how grave.
         is_a_grade = words[0].startswith(severity[:3]) or words[0] in _GRADES
-        if not sign[0].isalpha() or is_a_grade:
+        if not sign[0].isalpha() or is_a_grade or words[0] in vocabulary.degrees:
             votes[sign.upper()][severity] += 1
     best = ((sign, *counts.most_common(1)[0], counts.total()) for sign, counts in votes.items())
-    return {sign: severity for sign, severity, count, total in best if 3 * count > 2 * total}
+    return green | {sign: severity for sign, severity, count, total in best if 3 * count > 2 * total}
 
 
 def _by_sign(passage: Passage, legend: dict[str, Severity], vocabulary: Vocabulary) -> Rating | None:
@@ -88,7 +97,8 @@ def _by_sign(passage: Passage, legend: dict[str, Severity], vocabulary: Vocabula
     ]
     texts += [item.value for _, item in passage.fields if passage.columns and len(item.value) < 4]
     for above in up_to_title(passage):
-        texts += [above.lead[:24], above.lead[-8:]]
+        if above is passage or not _SCORE.search(above.lead[:120]):
+            texts += [above.lead[:24], above.lead[-8:]]
     for sign in (sign for text in texts for sign in _SIGN.findall(text)):
         if rating := _meaning_of(sign, legend, vocabulary):
             return rating
@@ -109,10 +119,11 @@ def _prefer_own_colours(findings: list[Passage], legend: dict[str, Severity], vo
             passage.head.rating = _meaning_of(sign, legend, vocabulary)
 
 
-def _rate_from_tables(findings: list[Passage], others: list[Passage]) -> None:
-    """A summary table rewords its findings. A word tells the more, the fewer of the findings use it."""
+def _rate_from_summaries(findings: list[Passage], others: list[Passage]) -> None:
+    """A summary table or a plan rewords its findings. A word tells the more, the fewer of them use it."""
     unrated = {each for each in findings if not each.rating or each.rating.severity == "unknown"}
-    listing = (row for row in others if row.columns and row.context.role not in ("earlier", "praise"))
+    entries = (each for each in others if each.columns or (each.shape == "item" and not each.level))
+    listing = (row for row in entries if row.context.role not in ("earlier", "praise"))
     rows = [(row, row.rating) for row in listing if row.rating and row.rating.severity != "unknown"]
     if not (unrated and rows):
         return

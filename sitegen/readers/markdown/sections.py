@@ -60,8 +60,11 @@ def enter(context: Context, title: str, vocabulary: Vocabulary) -> Context:
     if rating and role in ("plan", "checks", "summary") and vocabulary.rating(_PARTS.split(name)[0]):
         role = None  # "Minor (follow-up)" is still a list of findings.
     if role is None and rating is None:
-        # As in "Not fixed" and "Storage (fixed)".
-        said = name in vocabulary.statuses or any(_is_a_status(p, vocabulary) for p in _PARTS.split(name)[1:])
+        # As in "Not fixed", "Fixed this round" and "Storage (fixed)".
+        parts = _PARTS.split(name)
+        said = name in vocabulary.statuses or any(
+            _is_a_status(part, vocabulary) for part in parts[1:] or parts
+        )
         own = _status(name, vocabulary) if said else None
         return replace(context, topic=title, status=own or context.status)
     status = _status(name, vocabulary) if role in (None, "findings", "resolved", "earlier") else None

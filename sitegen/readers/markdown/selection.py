@@ -8,9 +8,10 @@ from typing import Any
 
 from sitegen.model import Resolution
 from sitegen.model.scales import GRAVE_SEVERITIES, SEVERITY_RANK
+from sitegen.model.statement import ids_in
 from sitegen.readers.markdown.candidates import PLAIN, worth_scoring
 from sitegen.readers.markdown.features import Measures, around, measures_of, tokens_of
-from sitegen.readers.markdown.headline import read_headline
+from sitegen.readers.markdown.headline import Headline, read_headline
 from sitegen.readers.markdown.outcomes import apply_notes
 from sitegen.readers.markdown.passage import Passage, led_passage, reported_fix, upwards
 from sitegen.readers.markdown.repeats import (
@@ -30,7 +31,7 @@ from sitegen.readers.words.vocabulary import Rating, Vocabulary, words_of
 THRESHOLD = 0.39  # A candidate above this is a finding, unless its parent or its children score better.
 _FOR_RATED = 0.27  # Its writer gave it a severity, so to miss it costs more.
 # Below the first score a candidate gets no second look, unless a sibling is above the second.
-_HOPELESS, _PROMISING = 0.025, 0.3
+HOPELESS, _PROMISING = 0.055, 0.3
 # A list or table mostly holds findings throughout or none, so each score moves this far towards the mean.
 _TOGETHER = 0.5
 # A heading for one finding: "Release blocker", but not "Blockers".
@@ -68,7 +69,7 @@ def second_look(
             part: first.sum(tokens) for part, tokens in tokens_of(passage, measures[passage]).items()
         }
         passage.score = chance_from(first.bias + sum(sums[passage].values()))
-    hopeful = {passage for passage in passages if passage.score >= _HOPELESS}
+    hopeful = {passage for passage in passages if passage.score >= HOPELESS}
     for group in grouped(passages):
         if max(passage.score for passage in group) >= _PROMISING:
             hopeful.update(group)
@@ -92,7 +93,8 @@ def best_of(passages: list[Passage]) -> list[Passage]:
         below = [gains[child] for child in passage.children]
         if _tells_one_in_prose(passage):
             passage.score, below = max(passage.score, min(0.9, sum(p.score for p in passage.children))), []
-        threshold = _FOR_RATED if passage.head.is_surely_rated and not passage.is_name else THRESHOLD
+        is_rated = passage.head.is_surely_rated and not passage.is_name and passage.context.role != "checks"
+        threshold = _FOR_RATED if is_rated else THRESHOLD
         own = 0 if _says_nothing(passage) else passage.score - threshold
         gain = sum(gain for gain, _ in below)
         gains[passage] = (
@@ -261,7 +263,8 @@ def _only_in_an_index(rest: list[Passage], chosen: list[Passage], repeats: set[P
     named = {name_of(passage) for passage in chosen}
     for rows in grouped(passage for passage in rest if passage.shape == "row" and passage.head.stated_id):
         if 2 * sum(row in repeats for row in rows) >= len(rows):
-            yield from (row for row in rows if row.head.rating and row.lead and name_of(row) not in named)
+            rated = (row for row in rows if row.head.rating and len(ids_in(row.head.stated_id or "")) < 2)
+            yield from (row for row in rated if row.lead and name_of(row) not in named)
 
 
 def _is_untitled(passage: Passage) -> bool:
@@ -300,6 +303,8 @@ def answered_findings(
         if passage is None:
             end = min(item.get("end_line") or line, following - 1)
             passage = _from_lines(line, max(line, end), outline, vocabulary)
+        elif passage.shape == "paragraph" and passage.head == Headline():  # It was only a part to us.
+            passage = replace(passage, head=read_headline(passage.lead, vocabulary))
         stated = passage.rating
         is_as_stated = stated is not None and stated.severity == item["severity"]
         rating = stated if is_as_stated else Rating(item["severity"], "")

@@ -25,7 +25,7 @@ _OPENING = re.compile(r"^(?:(?:status|result|recommendation|decision): |(\d+)/\1
 # A demand that holds up the whole: "Fix the critical issues before merging".
 _DEMAND = re.compile(
     r"\b(?:fix|address|resolve|must be (?:fixed|addressed|resolved))\b[^.:]{0,70}"
-    r" before (?:merg(?:e|ing)|this (?:can be merged|merges|ships))\b",
+    r" before (?:merg(?:e|ing)|this (?:can be merged|merges|ships)|shipping)\b",
     re.IGNORECASE,
 )
 # The answer to a heading or field that asks: "Ready for production: ❌ No".

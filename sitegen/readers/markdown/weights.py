@@ -12,7 +12,7 @@ from typing import Any
 FILE = Path(__file__).with_name("weights.json")
 
 # Later trees only refine, so they are spared once a batch leaves no doubt.
-_BATCH, _BEYOND_DOUBT = 15, 3.0
+_BATCH, _BEYOND_DOUBT = 15, 2.6
 
 # A leaf's value, or [measure, threshold, tree where it is no greater, tree where it is].
 Tree = Any

@@ -11,12 +11,15 @@ from sitegen.readers.prose.blocks import Block
 _LONGEST_PATH = 300
 
 _SUFFIXES = """
-    adoc asm astro bash bat bazel bzl c cabal cc cfg cjs clj cljs cmake conf cpp cs cshtml csproj css csv
-    cts cu cue cxx dart dhall dockerfile el elm erb erl ex exs fs gd gemspec glsl go gql gradle graphql
-    groovy h hbs hcl heex hh hpp hrl hs htm html ini ipynb j2 java jinja jl js json json5 jsonc jsonl jsx kt
-    kts less lock lua m md mdx mjs mk ml mli mm mod move mts nim nix php pl plist pm prisma properties proto
-    pro ps1 py pyi pyx r rake razor rb rego rs rst sass sbt scala scss sh sln slnx sol sql sv svelte svg swift
-    tex tf tfvars tmpl toml tpl ts tsx twig txt vb vue wgsl xaml xml yaml yml zig zsh
+    adoc asm aspx astro bash bat bazel bicep bzl c cabal cairo cc cfg cjs clj cljs cls cmake cmd conf cpp cr
+    cs cshtml csproj css csv cts cu cue cuh cxx dart dhall dockerfile edn ejs el elm erb erl ex exs f90 fish
+    fs fsx gd gdshader gemspec gleam glsl go gql gradle graphql groovy gs h haml hbs hcl heex hh hlsl hpp hrl
+    hs htm html hxx ini inl ino ipynb j2 java jinja jl js json json5 jsonc jsonl jsonnet jsp jsx ksh kt kts ld
+    lean less liquid lisp lock lua m md mdc mdx mjs mk ml mli mm mod move mts mustache nim nix njk odin pas
+    pbxproj php pl plist pm prisma pro properties proto ps1 psm1 pug pxd py pyi pyx qml r rake razor rb rego
+    resx rkt rmd rs rst sass sbt scala scm scss sh sln slnx sol sql storyboard styl sv svelte svg swift tcl
+    tex tf tfvars tmpl toml tpl tres trigger ts tscn tsv tsx twig txt vb vhd vue vy wgsl xaml xcconfig xib xml
+    xsd xslt yaml yml zig zsh
 """
 _KNOWN_SUFFIXES = frozenset(_SUFFIXES.split())
 _BARE_FILES = frozenset(
@@ -30,7 +33,7 @@ _PRODUCTS = frozenset(
      "transformers.js", "llama.cpp", "process.env"}
 )  # fmt: skip
 # Endings that are as often an attribute: "self.lock".
-_ATTRIBUTES = frozenset({"m", "r", "lock", "mod", "move"})
+_ATTRIBUTES = frozenset({"m", "r", "cmd", "cr", "ld", "lean", "lock", "mod", "move", "trigger"})
 _HOST_SUFFIXES = frozenset({"com", "org", "net", "io", "dev", "local", "internal", "app", "ai", "cloud"})
 
 # A link to a file, "[a.py](../a.py#L3)"; a bare address; or a run of the characters that paths are made of.
@@ -180,6 +183,7 @@ def _is_file(path: str, has_line: bool) -> bool:
             path.lower() not in _PRODUCTS
             and suffix.islower()
             and suffix not in _ATTRIBUTES
+            and not path.startswith(("self.", "this."))
             and len(stem) + len(suffix) > 2
         )
     return (

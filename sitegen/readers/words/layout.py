@@ -14,11 +14,11 @@ LABELS: dict[Label, str] = {
     "title": """title, finding, issue, problem, summary, defect, bug, concern, vulnerability, gap,
         weakness, failure, 标题, 问题, 发现, 問題, 指摘, 指摘事項, 問題点, 見つけたこと, 概要, タイトル,
         проблема, находка, замечание, название, суть,
-        título, problema, hallazgo, incidencia,
+        título, problema, hallazgo, incidencia, achado, débito, problème, constat,
         제목, 문제, 문제점, 이슈, 발견 사항""",
     "description": """description, detail, what, what s wrong, observation, comment, explanation, claim,
         issue description, 描述, 问题描述, 说明, 详情, 现象, 内容, 指摘内容, 説明, 詳細,
-        описание, descripción, detalle,
+        описание, descripción, detalle, descrição,
         설명, 내용, 상세, 현상""",
     "severity": """severity, sev, priority, prio, pri, criticality, severity level, risk level, importance,
         严重度, 严重性, 严重程度, 严重级别, 级别, 等级, 优先级, 风险等级, 嚴重度, 重要度, 重大度, 深刻度,
@@ -31,7 +31,7 @@ LABELS: dict[Label, str] = {
         위험, 리스크, 영향, 영향도, риск, влияние, riesgo, impacto, nivel""",
     "location": """location, file, where, path, file line, file lines, file s, affected file, component,
         place, 位置, 文件, 文件 行号, 涉及文件, 代码位置, 場所, 箇所, 該当, 該当箇所, ファイル, 対象ファイル,
-        файл, где, место, расположение, ubicación, archivo, fichero,
+        файл, где, место, расположение, ubicación, archivo, fichero, arquivo, localização, fichier,
         위치, 파일""",
     "lines": "line, line s, 行, 行号, строка, línea",
     "fix": """fix, suggested fix, proposed fix, recommended fix, recommendation, suggestion, remediation,
@@ -49,12 +49,14 @@ LABELS: dict[Label, str] = {
         предложение, что сделать,
         recomendación, solución, sugerencia, propuesta, corrección, fix concreto,
         arreglo, remediación, mitigación, acción, solución propuesta, fix sugerido, fix propuesto,
+        correção, correção sugerida, recomendação, solução, sugestão, recommandation, correctif,
         수정, 조치, 권장, 권고 사항, 권장 사항, 수정 제안, 개선 방안, 수정 방안, 수정안,
         해결 방안, 개선안, 권고, 권장 조치, 제안""",
     "status": """status, state, fixed, resolved, holds, 状态, 狀態, 状態, ステータス, 対応状況, 扱い,
         статус, estado,
         상태""",
     "resolution": """resolution, disposition, fix applied, action taken, change made,
+        corrección aplicada, correção aplicada, correcção aplicada,
         处理, 处理结果, 处置, 対応,
         対応結果, исправлено, resolución, 처리, 처리 결과""",
     "category": """category, type, area, dimension, kind, 类别, 分类, 类型, 维度, 分類, 種別, 観点,
@@ -69,7 +71,8 @@ LABELS: dict[Label, str] = {
     "count": """count, total, number, qty, 数量, 合计, 总计, 总数, 件数, 合計, количество, всего, итого,
         cantidad""",
     "date": """date, review date, reviewed, reviewed at, reviewedat, reviewed on, date reviewed,
-        date time, audit date, created, created at, generated, generated at, generation date, timestamp,
+        date time, audit date, audit period, review period, created, created at, generated, generated on,
+        generated at, generation date, timestamp,
         日期, 审查日期, 评审日期, 审计日期, 审查时间, 时间, 日付, レビュー日, 実施日, 日時, 作成日,
         レビュー実施日, レビュー日時, 评审时间, 审核日期, 审计时间, 分析时间, 生成时间,
         review 时间, review 日期, дата, дата ревью, дата аудита, дата проверки, fecha, fecha de revisión,
@@ -83,7 +86,7 @@ LABELS: dict[Label, str] = {
         ready to merge, merge recommendation, review decision, review result, review outcome,
         approval status, task quality, 审核结果, 审查结果, 评审结果, 审核结论, 审阅结论, 验收结论,
         审查结论, 评审结论, 审计结论, 最终结论, 判定, 総合判定, 最終判定,
-        вердикт, veredicto, veredito,
+        вердикт, veredicto, veredito, parecer final,
         판정, 최종 판정, 종합 판정""",
     # What may hold a verdict, and may hold prose.
     "result": """overall, outcome, result, decision, conclusion, assessment, overall assessment,
@@ -103,11 +106,18 @@ LABELS: dict[Label, str] = {
 PROPOSAL_OR_REPORT = "対応, 处理, 处置, 처리"
 # These head any decision, so they report a fix only where a word says so.
 DECISIONS = "disposition, 处置"
+# These labels of a severity yield to any other.
+PRIORITIES = (
+    "priority, prio, pri, 优先级, 優先度, приоритет, prioridad, prioridade, priorität, priorité, 우선순위"
+)
+# Beside such a label, these mark the severity that replaces an earlier one.
+REVISED = "revised, adjusted, final, validated, confirmed, revisada, ajustada, validada, confirmada"
 QUALIFIABLE_LABELS = "severity, priority, location, file, component, line, fix, status, verdict"
 
 FINDING_NOUNS = """finding, issue, problem, bug, defect, concern, vulnerability, vulnerabilities,
     weakness, weaknesses, 问题, 发现, 發現, 缺陷, 漏洞, 問題, 指摘, 課題, 所見,
     находка, обнаружено, замечание, проблема, дефект, hallazgo, problema, incidencia,
+    achado, problème, problèmes,
     문제, 문제점, 이슈, 버그, 취약점, 발견 사항, 발견사항, 지적 사항, 미해결 사항"""
 
 Role = settings.Section | Literal["earlier", "checks", "plan", "summary"]
@@ -129,12 +139,12 @@ SECTIONS: dict[Role, str] = {
         good pattern, what works, kudos, well done, commendation, done right,
         亮点, 优点, 正面, 做得好, 良い点, 良かった点, 評価できる点,
         сильные стороны, что хорошо, достоинства,
-        fortaleza, positivo, puntos fuertes,
+        fortaleza, positivo, puntos fuertes, pontos fortes, points forts, points positifs,
         강점, 잘된 점, 잘한 점, 좋은 점""",
     "checks": """non issue, non finding, not finding, no finding, no issue, not a finding, not flagged,
         checklist, verification, verified, validation record, checked, checks run, test result,
-        methodology, out of scope, scope, files reviewed, reviewed files, related issue, linked issue,
-        acceptance criteria, brief, cleared, ruled out, focus area, open question,
+        methodology, verified safe, out of scope, scope, files reviewed, reviewed files, related issue,
+        linked issue, acceptance criteria, brief, cleared, ruled out, focus area, open question,
         remaining work, future work, next implementation, lessons learned, design choice, design decision,
         审查范围, 验证, 检查清单, 検証, 確認済,
         проверено, проверялось, проверял, скоуп,
@@ -145,33 +155,38 @@ SECTIONS: dict[Role, str] = {
         matrix, triage, suggested order, backlog, required fixes, fixes required,
         路线图, 行动, 计划, 下一步, 优先修复, 处理顺序, 修复顺序, 次のステップ, アクション,
         план, рекомендации, следующие шаги, recomendaciones, próximos pasos,
+        recomendações, próximos passos, plano de ação, recommandation, prochaines étapes,
         다음 단계, 후속 조치, 조치 계획""",
     "summary": """summary, overview, conclusion, verdict, tl dr, tldr, key finding, overall, bottom line,
         top, at a glance, statistics, scorecard, risk assessment, outcome, result,
         总结, 概览, 概述, 摘要, 结论, 汇总, 统计, まとめ, 要約, 概要, 総評, 結論, サマリ, サマリー, 判定,
         итог, резюме, вердикт, вывод, resumen, veredicto, conclusiones,
+        resumo, veredito, conclusão, synthèse,
         요약, 개요, 총평, 결론""",
     "findings": f"""{FINDING_NOUNS}, review comment, residual, what i found, what we found,
         what is missing, what s missing,
         what is wrong, what s wrong, needs improvement, areas for improvement, areas of improvement,
         fix list, to fix, needs attention, needs fixing, missing or weak, gap, misses, flaw,
         shortcoming, inconsistencies, discrepancies, inconsistencia,
+        areas for enhancement, areas of concern, improvements needed, improvement opportunities,
+        pontos fracos, pontos de atenção, lacuna, lacune, points faibles,
         缺口, 見つけた点, 待改进, 不足之处, 改善点, 改善余地, 懸念, недостатки, недочёты""",
     "resolved": """fixes applied, fixes made, applied fixes, found and fixed, found and resolved,
         fixed during review, fixed during the review, fixed in this review,
         fixed in this round, fixed in this pass, findings remediated, findings fixed, issues fixed,
-        bug fixed, 发现并修复, 发现与修复, 已修复问题""",
+        bug fixed, correcciones aplicadas, correções aplicadas,
+        发现并修复, 发现与修复, 已修复问题""",
 }
 # What may stand beside a severity or a section's name without changing what it says.
-FILLERS = """severity, priority, importance, impact, risk, item, fix, fixes, change, note, improvement,
-    observation, comment, found, detected, new, identified, other, additional, remaining, open, release,
-    merge, before, to, the, a, and,
+FILLERS = """severity, priority, importance, impact, risk, debt, débito, item, fix, fixes, change, note,
+    improvement, observation, comment, found, detected, new, identified, other, additional, remaining, open,
+    release, merge, before, to, the, a, and,
     or, of, by, for, all, code, review, reviewer, executive, final, detailed, list, must, should,
     consider, only, total, confirmed, potential, very, tier, round, polish, cleanup,
     级, 级别, 优先级, 风险, 项, 个, 条, 清单, 列表, 的, 性, 程度, 度, 事項, 点, 件, な, 優先度, 重要度,
     改善, 優先, リスク, 一覧, уровень, приоритет, риск, и, новые,
-    prioridad, severidad, riesgo, de, y, mejora,
-    detectado, detectada, encontrado, encontrada, identificado"""
+    prioridad, severidad, riesgo, risco, prioridade, de, y, mejora,
+    detectado, detectada, encontrado, encontrada, identificado, identifié"""
 # What a heading says after a severity where it names a group: "P1 — fix before release".
 URGENCY = """must, should, fix, before, block, blocking, blocker, immediate, immediately, soon, later,
     now, urgent, recommended, consider, worth, polish, cleanup, sprint, when, address, required, release,

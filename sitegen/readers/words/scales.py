@@ -9,24 +9,26 @@ SEVERITIES: dict[Severity, str] = {
         priority 0, 严重, 致命, 阻塞, 阻断, 紧急, 嚴重, 致命的, 重大, クリティカル, ブロッカー, 緊急,
         критический, критичный, критично, блокер, блокирующий,
         crítico, crítica, bloqueante, bloqueador, bloqueio, kritisch,
+        bloquant, problème critique, problèmes critiques,
         치명, 치명적, 심각""",
     "high": """high, p1, major, maj, important, serious, severe, significant, must fix, must be fixed,
         required change, highest, priority 1,
         高, 高危, 重要, 主要, 必须修复, 必须修改, 必须修正, 必修, 必須, 要修正,
         высокий, важный, серьёзный, существенный,
-        alto, alta, importante, grave, mayor,
+        alto, alta, importante, grave, mayor, majeur, majeure, élevé, élevée,
         높음, 필수, 중요, 상""",
     "medium": """medium, med, p2, moderate, warning, warn, should fix, should be fixed, priority 2,
-        中, 中等, 中危, 一般, 警告, 建议修复, 应该修复, 中程度, 推奨,
+        中, 中等, 中度, 中危, 一般, 警告, 建议修复, 应该修复, 中程度, 推奨,
         средний, умеренный, предупреждение, medio, media, moderado, moderada, advertencia,
+        moyen, moyenne, modéré,
         중간, 보통, 중""",
     "low": """low, p3, p4, minor, nit, nitpick, suggestion, trivial, cosmetic, nice to have, optional,
         non blocking, nonblocking, non blocker, non critical, advisory, lower priority, lower severity,
         priority 3, priority 4, lowest,
         小问题, 建议改进, baixo, baixa,
-        低, 低危, 轻微, 次要, 建议, 可选, 非阻塞, 非阻断, 輕微, 建議, 軽微, 提案, 任意,
+        低, 低危, 轻微, 轻度, 次要, 建议, 可选, 非阻塞, 非阻断, 輕微, 建議, 軽微, 提案, 任意,
         низкий, незначительный, мелкий, минорный, неблокирующий, желательный, нит, ниты, мелочи,
-        bajo, baja, menor, menores, leve, sugerencia, opcional, no bloqueante,
+        bajo, baja, menor, menores, leve, sugerencia, opcional, no bloqueante, mineur, mineure,
         낮음, 경미, 사소, 제안, 하, 저""",
     "info": """info, informational, fyi, 信息, 提示, 情報, инфо, информационный, informativo, informativa""",
 }
@@ -34,11 +36,10 @@ SEVERITIES: dict[Severity, str] = {
 SCALE_NAMES = "严重度, 严重性, 严重程度, 严重级别, 嚴重度, 嚴重性, 重要度, 重要性, 重大度"
 # These are severities only where a field or column says that it holds one.
 RATINGS: dict[Severity, str] = {
-    "critical": "c, block, critique, bloquant",
-    "high": "h, error, must, required, hoch, majeur, majeure, élevé, élevée, haut, haute",
-    "medium": "m, should, normal, mid, mittel, moyen, moyenne, modéré",
-    "low": """l, enhancement, could, consider, style, polish, min, niedrig, gering, mineur, mineure,
-        faible, basse""",
+    "critical": "c, block, critique",
+    "high": "h, error, must, required, hoch, haut, haute",
+    "medium": "m, should, normal, mid, mittel",
+    "low": "l, enhancement, could, consider, style, polish, min, niedrig, gering, faible, basse",
     "info": "note, observation, question, information, 参考",
 }
 # These are severities only as a whole heading or in square brackets: "## Must", "[should]".
@@ -64,7 +65,10 @@ EVERYDAY = """important, warning, suggestion, optional, info, fyi, significant, 
 # After a title, these say whether a step is needed: "Set up Docker (optional)".
 REQUIREMENTS = "optional, 可选, 必須, 任意, 推奨"
 # What a coloured mark means where the file never says.
-COLOURS: dict[str, Severity] = {"🔴": "critical", "🟠": "high", "🟡": "medium", "🔵": "low"}
+COLOURS: dict[str, Severity] = {
+    "🔴": "critical", "🟥": "critical", "🟠": "high", "🟧": "high", "🟡": "medium", "🟨": "medium",
+    "🔵": "low",
+}  # fmt: skip
 # What the letter of an id such as H-2 or SEC-C01 stands for, where a review's ids form a scale.
 ID_LETTERS: dict[str, Severity] = {"C": "critical", "H": "high", "M": "medium", "L": "low", "I": "info"}
 
@@ -76,7 +80,7 @@ STATUSES: dict[Status, str] = {
         confirmed resolved, accepted and fixed, now fixed, now resolved, already fixed,
         already addressed, already resolved, fully resolved,
         fully addressed, also fixed, all fixed, all resolved, auto fixed, 已改, 已补, 已全部修复,
-        已全部解决, 已落实, 已采纳并修复,
+        已全部解决, 已全部实现, 已闭环, 已落实, 已采纳并修复,
         已修复, 已解决, 已修, 已关闭, 已处理, 已完成, 已修正, 已修復, 修正済, 対応済,
         解決済, 解消, 採用し解消, 反映済, 直した, 解決, 完了, исправлено, устранено, закрыт, решено,
         corregido, corregida, corrigido, corrigida, resolvido,
@@ -122,8 +126,9 @@ ANSWERS: dict[Literal["fixed", "open"], str] = {
 ORDINARY_STATUSES = "closed, completed, implemented, 已关闭, 已完成, 完了"
 # After a word for "fixed", these say that the fix is not whole, did not last, or is yet to come.
 QUALIFIERS = """partial, partially, partly, in part, mostly, half, incomplete, incompletely, reverted,
-    rolled back, reopened, regressed, planned, won t fix, wont fix, wontfix, deferred, not yet, not fixed,
-    not fully, still open, still vulnerable, still present, still missing, remains open, incorrectly,
+    rolled back, reopened, regressed, planned, won t fix, wont fix, wontfix, deferred, deferral, not yet,
+    not fixed, not fully, still open, still vulnerable, still present, still missing, remains open,
+    incorrectly,
     部分, 回滚, 待验证, 一部, 部分的, 予定, частично, откат, parcial, parcialmente, revertido, 부분, 예정"""
 # So do these, but only in the same clause: "Fixed for GET only", but not "Fixed. It only runs once".
 NEAR_QUALIFIERS = """only, except, but, still, pending, unverified, not, will, next release, 仅, 但, のみ,
@@ -135,7 +140,7 @@ ALL = "all, 全部, 所有, 均, すべて, 全て, 全件, 모두, 전부, вс
 NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
 # What joins a status to its finding and to its occasion: "F1 has been fixed in 3f2a1c".
 BEFORE_A_STATUS = "is, was, are, were, has, have, been, now, all, both, 均"
-AFTER_A_STATUS = "in, by, on, during, before, в, en"
+AFTER_A_STATUS = "in, by, on, during, before, this round, this phase, this pass, this session, в, en"
 # A "Resolution" that starts like this is advice, not a report of what was done.
 ADVICE = """add, use, remove, replace, change, move, make, consider, update, implement, rename, extract,
     either, validate, ensure, check, wrap, set, delete, document, create, fix, define, require, should,
@@ -152,14 +157,15 @@ VERDICTS: dict[Verdict, str] = {
         patch is correct, 通过, 批准, 可以合并, 可合并, 承認, 合格, マージ可,
         зелёный, одобрено, одобряю, принято, слить, можно сливать, можно мержить,
         aprobado, aprobada, aprobar, aprovado,
-        승인, 통과""",
+        승인, 통과, 승인 가능""",
     "comment": """comment, commented, conditional, conditionally, approve with changes,
         approved with changes, approve with conditions, approved with conditions, pass with conditions,
         go with conditions, with conditions,
         with follow ups, accepted with follow ups, approved with follow ups, pass with follow ups,
         with fixes, ship with fixes, pass with fixes, approve with fixes,
-        approved with fixes, ready with fixes, approve after, ready after, needs discussion, yellow,
-        proceed with modifications, proceed with changes, fix then ship,
+        approved with fixes, ready with fixes, ready with minor fixes, approve after, ready after,
+        needs discussion, yellow, acceptable with, sound with, proceed with modifications,
+        proceed with changes, fix then ship,
         partially passed, partial pass, partially approved, amber, 部分通过,
         有条件, 有条件通过, 条件通过, 修改后通过, 条件付き,
         жёлтый, условно, aprobado con condiciones, condicional,
@@ -168,7 +174,7 @@ VERDICTS: dict[Verdict, str] = {
         changes required, changes needed, needs changes, needs work, needs revision, needs fixes,
         needs rework, requires changes, needs remediation, needs attention, revise, revision required, rework,
         fix first, fix required, fix before merge, fix before merging, ready for remediation,
-        needs critical fixes,
+        needs critical fixes, request improvements, non compliant, do not deploy,
         no go, nogo, reject, rejected, fail, failed, red, not approved, not ready, not accepted,
         not mergeable, not yet, not safe, not clean, do not merge, do not ship, don t merge, don t ship,
         not production ready, not ready for production, should not ship, should not merge,
@@ -192,7 +198,7 @@ JUDGEMENTS: dict[Verdict, str] = {
         条件通过, 条件付き承認, 조건부 승인""",
     "request_changes": """not approved, not ready to merge, not ready for merge, not ready to ship,
         not ready for production, not ready for release, not production ready, not safe to merge,
-        do not merge, no go, request changes, changes requested,
+        do not merge, cannot approve, no go, request changes, changes requested,
         验收不通过, 审查不通过, 评审不通过, 复审不通过, 复审未通过, 审查未通过""",
 }
 # As a reviewer's own status, these say that it did not finish.
@@ -201,8 +207,9 @@ UNFINISHED = """error, errored, failed, failure, crashed, timeout, timed out, ca
 # After an approval and "with", these make it conditional: "Approved with follow-ups".
 CONDITIONS = """condition, warning, follow up, follow ups, followup, fix, fixes, change, revision, correction,
     comment, improvement, reservation, caveat, concern, modification, amendment, required, finding,
-    nit, note, limitation, recommendation, issue, minor, corrected, fixed, addressed, resolved,
-    ressalva, ajuste, condições, condicoes, 修订, action item, addressing, fixing, to resolve, to address,
+    nit, note, suggestion, risk, limitation, recommendation, issue, minor, corrected, fixed, addressed,
+    resolved, action item, addressing, fixing, to resolve, to address,
+    ressalva, observações, observacoes, observaciones, ajuste, condições, condicoes, 修订,
     条件, 修正, 修改, 整改, condición, condiciones, reserva"""
 
 # These turn a finding down without saying that it is wrong, so it may be as true as before.
@@ -216,6 +223,11 @@ NOT_DONE = """defer, deferred, deferring, deferral, postpone, postponed, out of 
 MAYBE_NOT_DONE = (
     "follow up, follow ups, backlog, later, future, todo, left, leave, leaves, skip, skipped, 后续"
 )
+# Under a heading with these, "F1 is fixed" says what must come true.
+GOALS = """success criteria, acceptance criteria, exit criteria, completion criteria, definition of done,
+    ready when, done when, complete when, 验收标准, 完成标准, 完了条件, 受け入れ基準,
+    критерии приёмки, criterios de aceptación, criterios de éxito, critérios de aceitação,
+    critérios de sucesso, 완료 조건, 완료 기준"""
 # A heading of these words lists what was mended.
 MENDED = """fixes, fixes applied, applied fixes, changes made, what was fixed, remediation status,
     resolutions, 修复内容, 修复项目, 修复记录, 修正内容, исправления, correcciones, 수정 내용"""

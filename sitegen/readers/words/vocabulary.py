@@ -7,10 +7,11 @@ from functools import lru_cache
 from itertools import compress, count
 from typing import Generic, Literal, TypeVar
 
-from sitegen.model.scales import Severity, Source, worst
+from sitegen.model.scales import SEVERITY_RANK, Severity, Source, worst
 from sitegen.project.settings import Settings
 from sitegen.project.settings import Vocabulary as OwnWords
 from sitegen.readers.prose.inline import CODE_SPAN
+from sitegen.readers.prose.locations import leading_location, names_a_line
 from sitegen.readers.words import layout, scales
 from sitegen.text.likeness import fold, uninflected
 
@@ -96,8 +97,10 @@ class _Phrases(Generic[Meaning]):
 
 # The past tense, or a test's result: "修正した。", "対応済", "已改为", "PASS".
 _REPORTED = re.compile(r"[済已了]|た(?=$|[\s。（(→])|PASS|[Gg]reen")
-# Where a value's first phrase ends: "High (was Low)", "High — data loss", "High → Low".
+# Where a value's first phrase ends: "High (was Low)", "High — data loss".
 _VALUE_END = re.compile(r"[(（,，;；:：.。—→|\n]| [-–] |->")
+# "Medium → High" was raised. "High → Low" as often tells what a fix would do, so it stays high.
+_ARROW = re.compile(r"[^(（,;:.—|]{1,24}(?:→|->)")
 # Where a statement ends: "None. The rest is fine".
 _SENTENCE_END = re.compile(r"[.!;](?=[\s*_]|$)|[。；—，]")
 # What surrounds a word: "🔴 **", "**:".
@@ -158,6 +161,7 @@ class Vocabulary:
         self.turned_down = _Phrases({True: scales.TURNED_DOWN})
         self.not_done = _Phrases({True: scales.NOT_DONE})
         self.maybe_not_done = _Phrases({True: scales.MAYBE_NOT_DONE})
+        self.goals = _Phrases({True: scales.GOALS})
         self.mended = _Phrases({True: scales.MENDED})
         self.conditions = _Phrases({True: scales.CONDITIONS})
         self._proposing = _Phrases({True: layout.PROPOSING})
@@ -182,6 +186,8 @@ class Vocabulary:
         self.looks_back = _Phrases({True: layout.LOOKING_BACK})
         self._proposal_or_report = _Phrases({True: layout.PROPOSAL_OR_REPORT})
         self.decisions = _Phrases({True: layout.DECISIONS})
+        self.priorities = _Phrases({True: layout.PRIORITIES})
+        self.revised = _Phrases({True: layout.REVISED})
         self.denials = _Phrases({True: scales.DENIALS})
         self.no_advice = _Phrases({True: layout.NO_ADVICE})
         self.worries = _Phrases({True: scales.WORRIES})
@@ -213,7 +219,9 @@ class Vocabulary:
             _REPORTED.search(value) or self.statuses.within(value[:20]) or self._status_values.leading(value)
         ):
             return "fix"
-        return self.labels.get(written)
+        label = self.labels.get(written)
+        is_a_place = label == "id" and leading_location(value) and names_a_line(value[:LONGEST_TEXT])
+        return "location" if is_a_place else label  # "Refs: a.py:3"
 
     def modal_rating(self, text: str) -> Rating | None:
         severity = self._modals.get(text)
@@ -221,9 +229,10 @@ class Vocabulary:
 
     def stated_rating(self, value: str) -> Rating | None:
         """The severity that starts a field or cell which is meant to hold one: "Low (was High)"."""
-        head = _VALUE_END.split(value[:LONGEST_TEXT].strip("*_`[( "), maxsplit=1)[0]
+        head, *others = _VALUE_END.split(value[:LONGEST_TEXT].strip("*_`[( "), maxsplit=2)
         if rating := self.rating(head):
-            return rating
+            raised = self.rating(others[0]) if others and _ARROW.match(value) else None
+            return min(rating, raised or rating, key=lambda each: SEVERITY_RANK[each.severity])
         words = words_of(value)
         severity, end = self.severities.at(words)
         if severity := severity or self.ratings.get(head):

@@ -1,5 +1,8 @@
 import pytest
 
+from sitegen.readers.markdown.candidates import candidates_in
+from sitegen.readers.prose import parse_outline
+from sitegen.readers.words.vocabulary import built_in
 from tests.readers.markdown.reviews import found, one, review
 from tests.support.artifacts import places
 
@@ -372,3 +375,38 @@ def test_a_row_that_tallies_a_severity_is_no_finding():
 def test_a_description_does_not_repeat_the_title():
     table = "| ID | Severity | Issue | Impact |\n|-|-|-|-|\n| F1 | High | The pool leaks | Requests hang |"
     assert found(f"## Findings\n\n{table}", "description") == [("**Impact:** Requests hang",)]
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        (
+            "## Findings\n\n### F1 — High — It leaks\n\n- Refs: `src/pool.py:3`\n- Fix: Close it.",
+            "src/pool.py",
+        ),
+        ("| Ref | Severity | Issue |\n|-|-|-|\n| `src/pool.py:3` | High | The pool leaks |", "src/pool.py"),
+        ("## Findings\n\n### F1 — High — It leaks\n\n- **File:** `Billing.cls`", "Billing.cls"),
+        (
+            "## Findings\n\n### F1 — High — It leaks\n\nSee `a.py` and `self.cls`.\n\n- Refs: `adr/7.md`",
+            "a.py",
+        ),
+    ],
+)
+def test_less_common_places(text, path):
+    assert [place.path for place in one(text).locations] == [path]
+
+
+def test_a_caption_after_the_praise_is_no_part_of_it():
+    text = "**Strengths:**\n\n- Small functions\n\n**Where it falls short:**\n\n- It leaks\n"
+    passages = candidates_in(parse_outline(text), built_in())
+    assert [(each.line, each.parent and each.parent.line) for each in passages] == [
+        (1, None),
+        (3, 1),
+        (5, None),
+        (7, 5),
+    ]
+
+
+def test_an_id_that_links_to_a_file_is_still_an_id():
+    table = "| ID | Severity | Issue |\n|-|-|-|\n| [F1](findings/f1.md) | High | The pool leaks |"
+    assert found(table, "stated_id", "locations") == [("F1", ())]

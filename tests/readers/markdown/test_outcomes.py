@@ -98,3 +98,74 @@ def test_a_later_table_may_use_the_same_ids_for_findings_of_its_own():
     assert found(f"{TOLD}## Other findings (not fixed)\n\n{rows}", "title") == [
         (title,) for title in [*TITLES, *gaps]
     ]
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ("It leaks. Fixed with a `finally` block, this would be safe.", "open"),
+        ("**Fix:** `3f2a1c9` — it closes now.", "fixed"),
+        ("**Fix:** `3f2a1c9` introduced this; revert it.", "open"),
+        ("**Correção aplicada:** fecha a ligação.", "fixed"),
+        ("It leaks. ✅ Fixed\n- Reverted in 3f2a1c9", "open"),
+        ("**Status:** closed (a documented deferral)", "open"),
+    ],
+)
+def test_more_ways_to_report_a_fix_or_none(body, status):
+    assert one(f"## Findings\n\n### F1 — High — {LEAK}\n\n`src/pool.py:3`\n\n{body}").status == status
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("All three findings in this audit were addressed.", "fixed fixed fixed"),
+        ("All three findings in the last audit were addressed.", "open open open"),
+        ("This can be merged when the following holds at last: F1, F3 are fixed.", "open open open"),
+    ],
+)
+def test_an_update_on_top_closes_what_it_names(sentence, expected):
+    assert statuses(f"{sentence}\n\n{TOLD}") == expected
+
+
+@pytest.mark.parametrize(
+    ("heading", "status"), [("Fixed this round", "fixed"), ("Fixed delays", "open"), ("Resolved: no", "open")]
+)
+def test_a_heading_may_say_when_its_findings_were_fixed(heading, status):
+    assert one(f"## {heading}\n\n### F1 — High — {LEAK}\n\n`src/pool.py:3`").status == status
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        "## Sign-off\n\n**Order of work:**\n1. **First:** F1, F2, F3\n\n**Status:** ✅ Validated",
+        "## Estimates\n\n| ID | Hours | Reason |\n|-|-|-|\n| F1 | 16h | ✅ Confirmed |",
+        "## Audit\n\nAll 3 findings were resolved or mitigated.",
+        "## Success criteria\n\n### Ready when:\n\n✅ **All 3 findings closed:**\n1. F1\n2. F2",
+        "## Acceptance criteria\n\n- F1, F2 and F3 are fixed",
+    ],
+)
+def test_an_approval_or_a_goal_closes_no_finding(after):
+    assert statuses(f"{TOLD}\n\n{after}") == "open open open"
+
+
+@pytest.mark.parametrize(
+    ("words", "status"), [("Fixed 2026-03-31", "fixed"), ("Fixed 30-second delay", "open")]
+)
+def test_only_a_date_may_follow_fixed(words, status):
+    assert (
+        one(f"## Findings\n\n### F1 — High — {LEAK}\n\nIt is in `src/pool.py:3`. {words}.").status == status
+    )
+
+
+@pytest.mark.parametrize(
+    ("section", "said"),
+    [
+        ("## Done when\n\n**Gaps closed:**\n1. Backups are tested", []),
+        ("## Tests\n\n### For each resolved issue\n\n| ID | Test |\n|-|-|\n| F1 | Restore a backup |", []),
+        ("## Acceptance criteria\n\n- [x] F1: backups are tested", ["fixed"]),
+        ("## For each finding\n\n- F1: fixed", ["fixed"]),
+        ("## Gaps closed\n\n1. Backups are tested", ["fixed", "fixed"]),
+    ],
+)
+def test_a_goal_is_no_report_in_any_document(section, said):
+    assert [each.says for each in read_statements(Settings(), f"# Plan\n\n{section}", "other")] == said

@@ -124,3 +124,66 @@ def test_what_has_no_severity_among_rated_findings_is_no_finding(value):
 def test_a_title_may_open_like_a_status():
     finding = one(f"## Findings\n\n### 1.5 TODOs in production code\n\n- **Severity:** Info\n{BODY}")
     assert finding.title == "TODOs in production code"
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "severity"),
+    [
+        ("Original severity | Revised severity", "High | Low", "low"),
+        ("Severidade inicial | Severidade final | Prioridade", "Baixo | Alto | P3", "high"),
+        ("Severity | Residual severity", "Critical | Low", "critical"),
+        ("Effort | Severity", "1 h | Medium → **High**", "high"),
+        ("Effort | Severity", "1 h | High → Low", "high"),
+        ("Priority | Severity", "P3 | High", "high"),
+        ("Severity | Why this severity", "Low | High load is rare", "low"),
+    ],
+)
+def test_of_several_columns_the_revised_severity_counts(columns, cells, severity):
+    rule = "|-" * (3 + columns.count("|"))
+    assert (
+        one(f"## Findings\n\n| ID | Issue | {columns} |\n{rule}|\n| F1 | {LEAK} | {cells} |").severity
+        == severity
+    )
+
+
+@pytest.mark.parametrize(
+    ("heading", "severity"),
+    [
+        ("Problèmes critiques", "critical"),
+        ("Problèmes mineurs", "low"),
+        ("Riscos altos", "high"),
+        ("Critical debts (1 total) ✅", "critical"),
+        ("MENORES (P2)", "low"),
+        ("Hallazgos P2 — Alta prioridad", "high"),
+        ("🔴 高优先级 Bug 与问题", "high"),
+        ("🟡 BUG — 轻度", "low"),
+        ("🟧 Storage", "high"),
+        ("🔴 Coverage is only 20%", "critical"),
+        ("Storage: 4/10 🔴", "unknown"),
+    ],
+)
+def test_headings_in_other_words_and_colours(heading, severity):
+    assert one(f"## {heading}\n\n### F1. {LEAK}\n\n{BODY}").severity == severity
+
+
+@pytest.mark.parametrize(("other", "severities"), [("🟡", ["medium", "low"]), ("🟢", ["unknown", "unknown"])])
+def test_green_is_low_only_beside_yellow(other, severities):
+    text = f"## Findings\n\n### {other} F1. {LEAK}\n\n{BODY}### 🟢 F2. Dates lose their zone\n\n{BODY}"
+    assert [severity for (severity,) in found(text, "severity")] == severities
+
+
+def test_a_plan_rates_the_finding_that_it_rewords():
+    findings = f"## Findings\n\n### F1. {LEAK}\n\n{BODY}### F2. Dates lose their zone\n\n{BODY}"
+    plan = "## Action plan\n\n### High priority\n\n- Release pool handles once any request hits its timeout\n"
+    assert found(findings + plan, "severity") == [("high",), ("unknown",)]
+
+
+def test_an_alert_before_one_critical_title_is_no_legend():
+    text = f"## Findings\n\n### ⚠️ Critical: {LEAK}\n\n{BODY}### ⚠️ F2. Dates lose their zone\n\n{BODY}"
+    assert found(text, "severity") == [("critical",), ("unknown",)]
+
+
+def test_a_column_of_lines_holds_no_totals():
+    rows = "| High | The pool leaks | 41 |\n| Low | A typo in `a.py` | 893 |"
+    run = review(f"# Review\n\n## Findings\n\n| Severity | Issue | Line |\n|-|-|-|\n{rows}")
+    assert (len(run.findings), run.declared_counts) == (2, None)
