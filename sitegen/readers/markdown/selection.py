@@ -29,7 +29,7 @@ from sitegen.readers.prose import Block, Outline
 from sitegen.readers.words.vocabulary import Rating, Vocabulary, words_of
 
 THRESHOLD = 0.39  # A candidate above this is a finding, unless its parent or its children score better.
-_FOR_RATED = 0.27  # Its writer gave it a severity, so to miss it costs more.
+_FOR_RATED = 0.27  # Its writer rated it or called it a finding, so to miss it costs more.
 # Below the first score a candidate gets no second look, unless a sibling is above the second.
 HOPELESS, _PROMISING = 0.055, 0.3
 # A list or table mostly holds findings throughout or none, so each score moves this far towards the mean.
@@ -91,10 +91,11 @@ def best_of(passages: list[Passage]) -> list[Passage]:
     gains: dict[Passage, tuple[float, list[Passage]]] = {}
     for passage in reversed(passages):
         below = [gains[child] for child in passage.children]
-        if _tells_one_in_prose(passage):
-            passage.score, below = max(passage.score, min(0.9, sum(p.score for p in passage.children))), []
+        if tells_one := _tells_one_in_prose(passage):
+            together = sum(each.score for each in (passage, *passage.children))
+            passage.score, below = max(passage.score, min(0.9, together)), []
         is_rated = passage.head.is_surely_rated and not passage.is_name and passage.context.role != "checks"
-        threshold = _FOR_RATED if is_rated else THRESHOLD
+        threshold = _FOR_RATED if is_rated or tells_one else THRESHOLD
         own = 0 if _says_nothing(passage) else passage.score - threshold
         gain = sum(gain for gain, _ in below)
         gains[passage] = (
