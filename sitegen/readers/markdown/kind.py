@@ -48,7 +48,7 @@ _WORD = re.compile(r"\w+")
 WORDING = ("opening ", "topic ", "finding ")
 _TEXT_SEEN = 8_000
 # Chosen by cross-validation.
-_THRESHOLDS = {"review": 0.42, "recheck": 0.7, "fix_log": 0.4, "proposal": 0.36}
+_THRESHOLDS = {"review": 0.45, "recheck": 0.7, "fix_log": 0.4, "proposal": 0.36}
 
 
 @dataclass(frozen=True, slots=True)
