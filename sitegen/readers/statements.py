@@ -15,7 +15,7 @@ from sitegen.project.settings import Settings
 from sitegen.readers.claims import claims_in
 from sitegen.readers.prose import plain
 from sitegen.readers.prose.blocks import split_label
-from sitegen.readers.prose.inline import CODE_SPAN
+from sitegen.readers.prose.inline import CODE_SPAN, ends_in_a_colon
 from sitegen.readers.words.vocabulary import Vocabulary, vocabulary_for, words_of
 
 # What opens a unit: "## ", "| ", "- ", "3. ", "> - ".
@@ -200,7 +200,7 @@ def _said_by(unit: _Unit, vocabulary: Vocabulary, is_message: bool) -> _Said:
     # A bare tick as often praises, or marks a step of a plan.
     if unit.text.startswith(("[x]", "[X]", "~~")):
         found.append(_Said("fixed", unit.text.startswith("[")))
-    is_a_heading = unit.depth <= _DEEPEST_HEADING + 1 or unit.text.rstrip("*").endswith((":", "："))
+    is_a_heading = unit.depth <= _DEEPEST_HEADING + 1 or ends_in_a_colon(unit.text)
     if is_a_heading and not found and not _is_of_one_finding(unit):
         found = [_of_heading(unit.text, vocabulary)]
     return max(found, key=lambda said: (said.says == "open", said.is_plain), default=_Said())

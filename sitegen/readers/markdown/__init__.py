@@ -43,6 +43,7 @@ from sitegen.readers.markdown.selection import (
 from sitegen.readers.markdown.verdict import stated_verdict
 from sitegen.readers.markdown.weights import Weights, shipped_weights
 from sitegen.readers.prose import parse_outline, plain, review_from_name
+from sitegen.readers.prose.inline import ends_in_a_colon
 from sitegen.readers.prose.names import REVIEWERS
 from sitegen.readers.words.vocabulary import vocabulary_for
 
@@ -261,8 +262,7 @@ class MarkdownFile:
                 section.title, self._vocabulary
             ):
                 prose = [block.text for block in section.blocks[:2] if block.kind == "paragraph"]
-                short = (text for text in prose if len(text) < _LONGEST_SUMMARY)
-                prose = [text for text in short if not text.rstrip("*").endswith((":", "："))]
+                prose = [text for text in prose if len(text) < _LONGEST_SUMMARY and not ends_in_a_colon(text)]
                 if prose and not self._facts.is_in_finding(section.line):
                     return "\n\n".join(prose)
         return self._front.get("description", "")

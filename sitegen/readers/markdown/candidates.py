@@ -11,6 +11,7 @@ from sitegen.readers.markdown.sections import Context, enter, group_rating, is_o
 from sitegen.readers.markdown.tables import rows_of
 from sitegen.readers.prose import Block, Outline, Section
 from sitegen.readers.prose.blocks import split_label
+from sitegen.readers.prose.inline import ends_in_a_colon
 from sitegen.readers.words.layout import Label
 from sitegen.readers.words.vocabulary import Vocabulary
 
@@ -125,7 +126,7 @@ class _Walk:
                         self._item(item, context, above, block.line, depth)
             elif block.kind == "paragraph":
                 rank, head = ranks[block], heads[block]
-                if rank == CAPTION or (rank == BOLD and _ends_in_a_colon(block)):
+                if rank == CAPTION or (rank == BOLD and ends_in_a_colon(block.text)):
                     context = outer
                 held = blocks[index : self._end(blocks, index, ranks, head)]
                 is_marked = head.is_marked
@@ -221,7 +222,7 @@ class _Walk:
                 return index
             # Below the list of "**Strengths:**", "**Could be better:**" is the next caption.
             is_next = rank == CAPTION and not head.rating and index > start + 1 and ranks.get(block) == BOLD
-            if is_next and _ends_in_a_colon(block):
+            if is_next and ends_in_a_colon(block.text):
                 return index
             is_a_finding = rank == COUNTED and head.stated_id
             if is_a_finding and block.kind == "list" and self._headline(block.children[0].lead).stated_id:
@@ -238,10 +239,6 @@ class _Walk:
         labels = self._vocabulary.labels
         field = split_label(text.partition("\n")[0].removeprefix("[ ]").strip(), labels, strict=True)
         return labels.get(field[0]) if field else None
-
-
-def _ends_in_a_colon(paragraph: Block) -> bool:
-    return paragraph.text.rstrip("*").endswith((":", "："))
 
 
 def _is_counted(head: Headline) -> bool:

@@ -13,6 +13,7 @@ from sitegen.readers.dates import parse_date
 from sitegen.readers.markdown.passage import Passage
 from sitegen.readers.prose import Block, Outline, Section, plain
 from sitegen.readers.prose.blocks import split_label
+from sitegen.readers.prose.inline import ends_in_a_colon
 from sitegen.readers.words.layout import Label
 from sitegen.readers.words.vocabulary import Vocabulary
 
@@ -170,7 +171,7 @@ class Facts:
     def _announced_verdicts(self, section: Section) -> Iterator[Fact]:
         """One may stand in the block after its label. A list of several is a legend."""
         for block, below in pairwise(section.blocks):
-            if block.kind != "paragraph" or not block.text.rstrip("*").endswith((":", "：")):
+            if block.kind != "paragraph" or not ends_in_a_colon(block.text):
                 continue
             name = plain(block.text).rstrip(":：")
             if self._vocabulary.labels.get(name) == "verdict" and not self.is_in_finding(block.line):

@@ -12,6 +12,7 @@ from sitegen.readers.markdown.passage import Passage, key_of, up_to_title
 from sitegen.readers.markdown.repeats import Twins, are_apart, grouped, terms_of, terms_of_body
 from sitegen.readers.markdown.sections import role_of
 from sitegen.readers.markdown.tables import is_a_count
+from sitegen.readers.prose.inline import ends_in_a_colon
 from sitegen.readers.words.vocabulary import Vocabulary, words_of
 
 Measures = dict[str, float]
@@ -188,7 +189,7 @@ def _own(passage: Passage, offsets: list[int], vocabulary: Vocabulary) -> Measur
         "says nothing": vocabulary.says_nothing_found(head.title),
         "text says nothing": bool(opening) and vocabulary.says_nothing_found(opening),
         "count": is_a_count(head.title),
-        "ends in colon": lead.rstrip("*").endswith((":", "：")),
+        "ends in colon": ends_in_a_colon(lead),
         "question": "?" in lead[:200] or "？" in lead[:200],
         "link": lead.startswith("[") and "](" in lead[:200],
         "refers": bool(_REFERENCE.search(f"{lead[3:300]} {cells}")),

@@ -67,3 +67,8 @@ def first_sentence(text: str) -> str:
     space = masked.rfind(" ", MAX_TITLE_LENGTH // 3, MAX_TITLE_LENGTH)
     cut = text[: whole[-1] if whole else space if space > 0 else MAX_TITLE_LENGTH - 2].rstrip()
     return f"{cut}{'`' * (cut.count('`') % 2)}…"
+
+
+def ends_in_a_colon(markdown: str) -> bool:
+    """True of "Risks:" and "**Risks:**"."""
+    return markdown.rstrip("*").endswith((":", "："))
